@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.22)
+project(drypoint VERSION 0.1.0 DESCRIPTION "Line drawings from 3D models" LANGUAGES C)
+
+option(DRYPOINT_WERROR "Treat warnings as errors" OFF)
+option(DRYPOINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DRYPOINT_TESTS "Build the tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without fused multiply-adds, every instruction set and device rounds alike and draws the same lines.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition
+                    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+add_compile_definitions(_GNU_SOURCE)
+if(DRYPOINT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(DRYPOINT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED)
+
+add_library(drypoint STATIC)
+target_include_directories(drypoint PUBLIC include PRIVATE src)
+target_link_libraries(drypoint PRIVATE OpenMP::OpenMP_C m)
+
+# Each layer adds its sources and libraries. A layer includes only those before it.
+foreach(layer base options kernels scene import surface lines curves style export draw)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()
+
+if(DRYPOINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

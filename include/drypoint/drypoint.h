@@ -1,0 +1,22 @@
+// drypoint: line drawings from 3D models. Include this header alone.
+//
+//     dp_error error;
+//     dp_options options = dp_options_default();
+//     dp_scene *scene = dp_scene_create(&error);
+//     dp_scene_load(scene, "bunny.ply", NULL, &error);
+//     dp_model *model = dp_model_create(scene, NULL, &error);
+//     dp_camera camera;
+//     dp_scene_camera(scene, &options, &camera, &error);
+//     dp_drawing drawing = {0};
+//     dp_draw(model, &options, &camera, &drawing, &error);
+//     dp_drawing_save(&drawing, "bunny.svg", &error);
+//
+// A call that fails returns false or NULL and fills in the dp_error.
+#pragma once
+
+#include "drypoint/camera.h"
+#include "drypoint/drawing.h"
+#include "drypoint/error.h"
+#include "drypoint/model.h"
+#include "drypoint/options.h"
+#include "drypoint/scene.h"

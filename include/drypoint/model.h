@@ -1,0 +1,14 @@
+// A model: a scene prepared for drawing from any number of views.
+#pragma once
+
+#include "drypoint/drawing.h"
+
+typedef struct dp_model dp_model;
+
+// The scene must outlive the model and stay unchanged. `progress` may be NULL; it is copied, and hears of the
+// preparation that dp_draw does when options first need it.
+dp_model *dp_model_create(const dp_scene *scene, const dp_progress *progress, dp_error *error);
+void dp_model_destroy(dp_model *model);
+
+// Draws one view. A model serves one call at a time; separate models are independent.
+bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_drawing *drawing, dp_error *error);

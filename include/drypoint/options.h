@@ -1,0 +1,122 @@
+// Everything that shapes a drawing. Start from dp_options_default, then set fields directly or by name.
+#pragma once
+
+#include "drypoint/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+// In a field that says so: let drypoint choose from the shape, the page and `detail`.
+#define DP_AUTO (-1.0)
+
+typedef enum dp_line_type {
+    DP_LINE_CONTOUR,
+    DP_LINE_BORDER,
+    DP_LINE_CREASE,
+    DP_LINE_INTERSECTION,
+    DP_LINE_SECTION,
+    DP_LINE_MATERIAL,
+    DP_LINE_APPARENT_RIDGE,
+    DP_LINE_PEL,
+    DP_LINE_SUGGESTIVE_CONTOUR,
+    DP_LINE_RIDGE,
+    DP_LINE_VALLEY,
+    DP_LINE_LAPLACIAN,
+    DP_LINE_SUGGESTIVE_HIGHLIGHT,
+    DP_LINE_PRINCIPAL_HIGHLIGHT,
+    DP_LINE_DEMARCATING,
+    DP_LINE_RELIEF,
+    DP_LINE_PARABOLIC,
+    DP_LINE_ISOPHOTE,
+    DP_LINE_TYPE_COUNT
+} dp_line_type;
+
+#define DP_LINE_BIT(type) (1u << (type))
+
+// The name used by flags and JSON, such as "apparent-ridge".
+const char *dp_line_type_name(dp_line_type type);
+
+// What photic extremum lines and isophotes are drawn from.
+typedef enum dp_shading {
+    DP_SHADING_DIFFUSE,
+    DP_SHADING_ENHANCED,
+    DP_SHADING_EXAGGERATED,
+    DP_SHADING_MEAN_CURVATURE,
+    DP_SHADING_SCALAR, // the values given to dp_scene_set_scalars
+    DP_SHADING_COLOR,  // the luminance of the vertex colours
+    DP_SHADING_COUNT
+} dp_shading;
+
+const char *dp_shading_name(dp_shading shading);
+
+typedef enum dp_style { DP_STYLE_INK, DP_STYLE_TECHNICAL } dp_style;
+typedef enum dp_hidden { DP_HIDDEN_NONE, DP_HIDDEN_DASHED } dp_hidden;
+typedef enum dp_underlay { DP_UNDERLAY_NONE, DP_UNDERLAY_SHADING, DP_UNDERLAY_CURVATURE } dp_underlay;
+
+// Every instruction set gives the same drawing; DP_SIMD_AUTO takes the widest that the processor has.
+typedef enum dp_simd { DP_SIMD_AUTO, DP_SIMD_BASELINE, DP_SIMD_AVX2, DP_SIMD_AVX512 } dp_simd;
+
+typedef enum dp_light_kind {
+    DP_LIGHT_HEAD,        // at the eye
+    DP_LIGHT_DIRECTIONAL, // `vector` points towards the light, in world coordinates
+    DP_LIGHT_POINT,       // `vector` is its place in the world
+} dp_light_kind;
+
+typedef struct dp_light {
+    dp_light_kind kind;
+    double vector[3];
+    double intensity;
+    // A positive radius makes an auxiliary light: it replaces the other lights on the surface within this
+    // sphere (world units), and blends into them towards its edge.
+    double region_center[3], region_radius;
+} dp_light;
+
+typedef struct dp_options {
+    // Lines
+    uint32_t lines;                       // DP_LINE_BIT of each family; 0 for the style's own
+    double detail;                        // 0..1
+    double threshold[DP_LINE_TYPE_COUNT]; // least strength of each family, without dimension; or DP_AUTO
+    double smooth;                        // share of the scene's diagonal; 0 for none; or DP_AUTO
+    double crease_angle;                  // degrees between face normals; or DP_AUTO
+    bool raw;                             // thresholded and visible, but not faired, selected or merged
+    int isophotes;                        // how many levels of shading `isophote` draws
+    double section[4]; // cuts away where a x + b y + c z > d, in world coordinates; all zero for no cut
+
+    // Shading
+    dp_shading shading;
+    double alpha, gamma; // of enhanced shading
+    double coarseness;   // of exaggerated shading, -1..1: the weight of coarse scales against fine ones
+    dp_light *lights;    // none means the headlight; owned by the options, see dp_options_add_light
+    size_t light_count;
+
+    // Camera. A vector that is not given holds NaN.
+    double view[2]; // azimuth and elevation, degrees
+    double up[3], eye[3], target[3];
+    double fov;
+    bool ortho;
+    double ortho_height; // model units, or DP_AUTO
+    char *camera;        // a camera of the scene or a drawing's JSON file, or NULL; owned by the options
+
+    // Page
+    int width, height;   // pixels
+    double mm_per_pixel; // the page's size on paper
+    dp_style style;
+    dp_hidden hidden;
+    dp_underlay underlay;
+    double line_width; // multiplies the style's widths
+
+    // Machine. None of these changes the drawing.
+    int threads; // 0 for one a core
+    dp_simd simd;
+    bool cull; // skip parts of the surface that cannot hold a visible line
+} dp_options;
+
+dp_options dp_options_default(void);
+void dp_options_free(dp_options *options);
+bool dp_options_add_light(dp_options *options, const dp_light *light, dp_error *error);
+
+// Sets an option from text as the command takes it: dp_options_set(&options, "view", "30,15", &error).
+bool dp_options_set(dp_options *options, const char *name, const char *value, dp_error *error);
+
+// Checks that every field lies in its range.
+bool dp_options_check(const dp_options *options, dp_error *error);

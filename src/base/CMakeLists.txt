@@ -1,0 +1,1 @@
+target_sources(drypoint PRIVATE array.c error.c pool.c)

@@ -1,0 +1,17 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+# One cmocka program from NAME.c and any further sources. Tests may use the library's private headers.
+# SHARED_FOLDER holds real models that are not part of the project; tests that read it skip where it is absent.
+function(drypoint_test name)
+  add_executable(${name} ${name}.c ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name} PRIVATE SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
+  target_link_libraries(${name} PRIVATE drypoint PkgConfig::cmocka m)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite ${suites})
+  get_filename_component(folder ${suite} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
