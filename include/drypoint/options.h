@@ -120,3 +120,41 @@ bool dp_options_set(dp_options *options, const char *name, const char *value, dp
 
 // Checks that every field lies in its range.
 bool dp_options_check(const dp_options *options, dp_error *error);
+
+// The table of options, from which flags, help and controls are made.
+
+typedef enum dp_option_type {
+    DP_OPTION_SWITCH,     // bool: on or off
+    DP_OPTION_INTEGER,    // int
+    DP_OPTION_NUMBER,     // double
+    DP_OPTION_CHOICE,     // an enum: one of `choices`
+    DP_OPTION_CHOICES,    // uint32_t: a bit for each of a list of `choices`
+    DP_OPTION_PER_CHOICE, // a double for each of `choices`
+    DP_OPTION_POINT,      // double[3]
+    DP_OPTION_DIRECTION,  // double[3], not zero
+    DP_OPTION_PLANE,      // double[4]
+    DP_OPTION_VIEW,       // double[2]: one of `choices`, or two angles
+    DP_OPTION_PAGE,       // width, height and mm_per_pixel
+    DP_OPTION_LIGHT,      // each use adds one to `lights`
+    DP_OPTION_TEXT,       // an owned string
+} dp_option_type;
+
+typedef struct dp_option {
+    const char *name;
+    const char *group; // a heading; the options of a group stand together
+    dp_option_type type;
+    bool automatic;             // "auto" leaves the choice to drypoint
+    size_t offset;              // of its field in dp_options
+    double min, max;            // of a number, inclusive
+    const char *unit;           // or NULL
+    const char *const *choices; // ends with NULL; or NULL
+    const char *placeholder;    // stands for the value in a usage line; NULL for a switch
+    const char *default_value;  // as dp_options_set takes it; NULL where the default is to have none
+    const char *help;
+} dp_option;
+
+// The rows in order; NULL past the last.
+const dp_option *dp_option_at(size_t index);
+
+// Writes what values an option takes, such as "a number from 0 to 1", cut to fit.
+void dp_option_describe(const dp_option *option, char *text, size_t size);

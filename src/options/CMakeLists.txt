@@ -1,0 +1,1 @@
+target_sources(drypoint PRIVATE describe.c options.c parse.c table.c)

@@ -1,0 +1,122 @@
+// Every option, once.
+#include "base/array.h"
+#include "options/values.h"
+
+static const char *const line_names[] = {"contour",
+                                         "border",
+                                         "crease",
+                                         "intersection",
+                                         "section",
+                                         "material",
+                                         "apparent-ridge",
+                                         "pel",
+                                         "suggestive-contour",
+                                         "ridge",
+                                         "valley",
+                                         "laplacian",
+                                         "suggestive-highlight",
+                                         "principal-highlight",
+                                         "demarcating",
+                                         "relief",
+                                         "parabolic",
+                                         "isophote",
+                                         NULL};
+static const char *const shading_names[] = {"diffuse", "enhanced", "exaggerated", "mean-curvature",
+                                            "scalar",  "color",    NULL};
+static const char *const style_names[] = {"ink", "technical", NULL};
+static const char *const hidden_names[] = {"none", "dashed", NULL};
+static const char *const underlay_names[] = {"none", "shading", "curvature", NULL};
+static const char *const simd_names[] = {"auto", "baseline", "avx2", "avx512", NULL};
+
+const char *const dp_view_names[] = {"front", "back", "left", "right", "top", "bottom", "iso", "three-quarter", NULL};
+const double dp_view_angles[][2] = {{0, 0},  {180, 0}, {-90, 0}, {90, 0}, {0, 90}, {0, -90}, {45, 35.264389682754654},
+                                    {30, 20}};
+
+const char *const dp_paper_names[] = {"a0", "a1", "a2", "a3", "a4", "a5", "a6", "letter", "legal", "tabloid", NULL};
+const double dp_paper_mm[][2] = {{841, 1189}, {594, 841}, {420, 594},     {297, 420},     {210, 297},
+                                 {148, 210},  {105, 148}, {215.9, 279.4}, {215.9, 355.6}, {279.4, 431.8}};
+
+_Static_assert(DP_COUNT_OF(line_names) == DP_LINE_TYPE_COUNT + 1, "a name for each family");
+_Static_assert(DP_COUNT_OF(shading_names) == DP_SHADING_COUNT + 1, "a name for each shading");
+_Static_assert(DP_COUNT_OF(dp_view_names) == DP_COUNT_OF(dp_view_angles) + 1, "angles for each view");
+_Static_assert(DP_COUNT_OF(dp_paper_names) == DP_COUNT_OF(dp_paper_mm) + 1, "a size for each paper");
+_Static_assert(sizeof(dp_style) == sizeof(unsigned), "choices are stored as unsigned");
+
+#define OPTION(group_name, flag, kind, field, value_name, default_text)                                                \
+    .group = (group_name), .name = (flag), .type = DP_OPTION_##kind, .offset = offsetof(dp_options, field),            \
+    .placeholder = (value_name), .default_value = (default_text)
+
+static const dp_option table[] = {
+    {OPTION("Lines", "lines", CHOICES, lines, "A,B,...", "auto"), .automatic = true, .choices = line_names,
+     .help = "The families of line to draw; by default the style's own."},
+    {OPTION("Lines", "detail", NUMBER, detail, "D", "0.5"), .max = 1,
+     .help = "From a few telling lines to a rich engraving."},
+    {OPTION("Lines", "threshold", PER_CHOICE, threshold, "T|FAMILY=T,...", "auto"), .automatic = true, .max = 1e9,
+     .choices = line_names, .help = "The least strength that is drawn, without dimension."},
+    {OPTION("Lines", "smooth", NUMBER, smooth, "S", "auto"), .automatic = true, .max = 1, .unit = "diagonals",
+     .help = "The scale below which the shape is smoothed, as a share of the model's diagonal; 0 for none."},
+    {OPTION("Lines", "crease-angle", NUMBER, crease_angle, "DEG", "auto"), .automatic = true, .max = 180,
+     .unit = "degrees", .help = "An edge is sharp where its faces' normals differ by more than this."},
+    {OPTION("Lines", "raw", SWITCH, raw, NULL, "off"),
+     .help = "The lines as their papers define them: thresholded and visible, but not faired, selected or merged."},
+    {OPTION("Lines", "isophotes", INTEGER, isophotes, "N", "8"), .min = 1, .max = 64,
+     .help = "How many levels of shading the isophote family draws."},
+    {OPTION("Lines", "section", PLANE, section, "PLANE", "none"),
+     .help = "Cuts away what lies beyond a plane: x=0.5 removes x > 0.5, and A,B,C,D removes Ax + By + Cz > D."},
+
+    {OPTION("Shading", "shading", CHOICE, shading, "NAME", "diffuse"), .choices = shading_names,
+     .help = "What photic extremum lines and isophotes are drawn from."},
+    {OPTION("Shading", "alpha", NUMBER, alpha, "A", "1"), .max = 100,
+     .help = "How strongly enhanced shading responds to curvature."},
+    {OPTION("Shading", "gamma", NUMBER, gamma, "G", "1"), .max = 20, .help = "The contrast of enhanced shading."},
+    {OPTION("Shading", "coarseness", NUMBER, coarseness, "C", "0"), .min = -1, .max = 1,
+     .help = "The weight of coarse scales against fine ones in exaggerated shading."},
+    {OPTION("Shading", "light", LIGHT, lights, "LIGHT", NULL),
+     .help = "Adds a light; repeat it for more. Without any, the light is at the eye."},
+
+    {OPTION("Camera", "view", VIEW, view, "NAME|AZ,EL", "three-quarter"), .unit = "degrees", .choices = dp_view_names,
+     .help = "The side to look from. Azimuth 0 is the front and 90 the right; elevation rises above the horizon."},
+    {OPTION("Camera", "up", DIRECTION, up, "AXIS", "auto"), .automatic = true,
+     .help = "The model's up; by default what the file states, else z for STL and 3MF and y for the rest."},
+    {OPTION("Camera", "eye", POINT, eye, "X,Y,Z", "auto"), .automatic = true,
+     .help = "The camera's place in the world, in place of a view."},
+    {OPTION("Camera", "target", POINT, target, "X,Y,Z", "auto"), .automatic = true,
+     .help = "The point at the middle of the page."},
+    {OPTION("Camera", "fov", NUMBER, fov, "DEG", "30"), .min = 0.01, .max = 179, .unit = "degrees",
+     .help = "The vertical field of view."},
+    {OPTION("Camera", "ortho", SWITCH, ortho, NULL, "off"), .help = "Parallel projection."},
+    {OPTION("Camera", "ortho-height", NUMBER, ortho_height, "H", "auto"), .automatic = true, .min = 1e-30, .max = 1e30,
+     .unit = "model units", .help = "Parallel projection, with this length from the page's top to its bottom."},
+    {OPTION("Camera", "camera", TEXT, camera, "NAME|FILE", NULL),
+     .help = "A camera of the scene, or the one in a drawing's JSON file."},
+
+    {OPTION("Page", "size", PAGE, width, "SIZE", "1920x1080"), .min = 1, .max = 16384, .unit = "pixels",
+     .choices = dp_paper_names, .help = "The page. Sizes on paper have 10 pixels a millimetre (254 dpi)."},
+    {OPTION("Page", "style", CHOICE, style, "NAME", "ink"), .choices = style_names,
+     .help = "Weight that follows the shape, or the even lines of a technical drawing."},
+    {OPTION("Page", "hidden", CHOICE, hidden, "NAME", "none"), .choices = hidden_names,
+     .help = "How lines behind the surface are shown."},
+    {OPTION("Page", "underlay", CHOICE, underlay, "NAME", "none"), .choices = underlay_names,
+     .help = "A picture beneath the lines."},
+    {OPTION("Page", "line-width", NUMBER, line_width, "W", "1"), .min = 0.01, .max = 50,
+     .help = "Multiplies the style's widths."},
+
+    {OPTION("Machine", "threads", INTEGER, threads, "N", "0"), .max = 1024,
+     .help = "Threads to use; 0 for one a core. Any number gives the same drawing."},
+    {OPTION("Machine", "simd", CHOICE, simd, "NAME", "auto"), .choices = simd_names,
+     .help = "The instruction set. Each gives the same drawing."},
+    {OPTION("Machine", "cull", SWITCH, cull, NULL, "on"),
+     .help = "Skipping parts of the surface that cannot hold a visible line. The drawing is the same without."},
+};
+
+const dp_option *dp_option_at(size_t index) {
+    return index < DP_COUNT_OF(table) ? &table[index] : NULL;
+}
+
+const char *dp_line_type_name(dp_line_type type) {
+    return (unsigned)type < DP_LINE_TYPE_COUNT ? line_names[type] : NULL;
+}
+
+const char *dp_shading_name(dp_shading shading) {
+    return (unsigned)shading < DP_SHADING_COUNT ? shading_names[shading] : NULL;
+}
