@@ -1,0 +1,23 @@
+// Files mapped into memory.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// Nothing follows the last byte: text does not end in a zero.
+typedef struct dp_file {
+    const char *bytes;
+    size_t size;
+    bool mapped;
+} dp_file;
+
+// NULL, or why the file cannot be read. `errno` is ENOMEM if memory ran out.
+const char *dp_file_open(dp_file *file, const char *path);
+
+// Opens a file that a model refers to, which must lie in the model's folder or below it once links are followed.
+const char *dp_file_open_within(dp_file *file, const char *path, const char *model_path);
+
+// Takes these bytes out of the process's memory. They can still be read.
+void dp_file_release(const dp_file *file, size_t from, size_t to);
+
+void dp_file_close(dp_file *file);

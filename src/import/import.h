@@ -1,0 +1,38 @@
+// What the readers share: the file's bytes, the scene being filled, and errors that name the place.
+#pragma once
+
+#include "base/error.h"
+#include "import/file.h"
+#include "scene/build.h"
+#include "scene/capacity.h"
+
+typedef struct dp_import {
+    const char *path;
+    dp_file file;
+    dp_scene *scene; // holds this file alone
+    const dp_progress *progress;
+    dp_error *error;
+    size_t released; // bytes at the file's start that dp_import_advance has let go of
+} dp_import;
+
+typedef bool dp_reader(dp_import *import);
+dp_reader dp_read_ply;
+
+// dp_scene_load for bytes at hand. `path` picks the format, and is where companion files are looked for.
+bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const dp_progress *progress, dp_error *error);
+
+typedef enum dp_place { DP_IN_FILE, DP_ON_LINE, DP_AT_BYTE } dp_place;
+__attribute__((format(printf, 4, 5))) void dp_import_set_error(const dp_import *import, dp_place place, const char *at,
+                                                               const char *format, ...);
+// All are false. `at` points into the file.
+#define dp_import_fail(import, ...) (dp_import_set_error(import, DP_IN_FILE, NULL, __VA_ARGS__), false)
+#define dp_import_fail_at(import, place, at, ...) (dp_import_set_error(import, place, at, __VA_ARGS__), false)
+
+// Says that everything before `at` has been read: reports progress, and frees the pages. False if cancelled.
+bool dp_import_advance(dp_import *import, const char *at);
+
+// The file's name without its folder and extension.
+dp_span dp_import_stem(const dp_import *import);
+
+// Adds the draft as the file's one object.
+bool dp_import_add_whole(dp_import *import, dp_draft *draft);

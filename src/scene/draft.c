@@ -1,0 +1,145 @@
+#include "scene/draft.h"
+
+#include "base/error.h"
+#include "scene/capacity.h"
+#include "scene/polygon.h"
+
+#include <float.h>
+#include <string.h>
+
+bool dp_index_array_fill(dp_index_array *array, size_t count, uint32_t value) {
+    if (!dp_array_reserve(array, count)) return false;
+    while (array->count < count) array->items[array->count++] = value;
+    return true;
+}
+
+static bool fill_diagonals(dp_draft *draft, size_t count) {
+    if (!dp_array_reserve(&draft->diagonals, count)) return false;
+    while (draft->diagonals.count < count) draft->diagonals.items[draft->diagonals.count++] = 0;
+    return true;
+}
+
+bool dp_draft_add_polygon(dp_draft *draft, const uint32_t *vertices, size_t count) {
+    if (count < 3) return true;
+    size_t first = dp_draft_triangle_count(draft), added = count - 2;
+    if (!dp_array_resize(&draft->corners, 3 * (first + added))) return false;
+    if (count > 3 && !fill_diagonals(draft, first + added)) return false;
+    for (size_t i = 0; i < added; i++) {
+        uint32_t *corners = draft->corners.items + 3 * (first + i);
+        corners[0] = vertices[0], corners[1] = vertices[i + 1], corners[2] = vertices[i + 2];
+        if (count > 3) draft->diagonals.items[first + i] = dp_fan_diagonals(i, count);
+    }
+    return true;
+}
+
+// False for NaN too.
+static bool in_range(d3 p) {
+    return fabs(p.x) <= DP_MAX_COORDINATE && fabs(p.y) <= DP_MAX_COORDINATE && fabs(p.z) <= DP_MAX_COORDINATE;
+}
+
+// Scanners leave NaN where they saw nothing, which does no harm while no face uses it.
+static bool check_positions(dp_draft *draft, const char *source, dp_error *error) {
+    d3 *positions = draft->positions.items;
+    size_t first_bad = 0;
+    while (first_bad < draft->positions.count && in_range(positions[first_bad])) first_bad++;
+    if (first_bad == draft->positions.count) return true;
+    for (size_t i = 0; i < draft->corners.count; i++) {
+        d3 p = positions[draft->corners.items[i]];
+        if (!in_range(p))
+            return dp_fail(error, DP_ERROR_INPUT,
+                           "%s: triangle %zu has a corner at %g %g %g; coordinates must be finite and within %g",
+                           source, i / 3 + 1, p.x, p.y, p.z, DP_MAX_COORDINATE);
+    }
+    for (size_t i = first_bad; i < draft->positions.count; i++)
+        if (!in_range(positions[i])) positions[i] = (d3){0};
+    return true;
+}
+
+static void normalize_normals(dp_draft *draft) {
+    for (size_t i = 0; i < draft->normals.count; i++) {
+        d3 normal = d3_from(draft->normals.items[i]);
+        draft->normals.items[i] = isfinite(d3_dot(normal, normal)) ? v3_from(d3_unit(normal)) : (v3){0};
+    }
+}
+
+static void normalize_colors(dp_draft *draft) {
+    float largest = 0;
+    for (size_t i = 0; i < draft->colors.count; i++) {
+        v3 *color = &draft->colors.items[i];
+        *color = v3_min(v3_max(*color, (v3){0}), (v3){255, 255, 255}); // also turns NaN into 0
+        largest = dp_max(largest, dp_max(color->x, dp_max(color->y, color->z)));
+    }
+    float full = largest >= 2 ? 255 : 1; // a little over 1 is rounding or a highlight
+    for (size_t i = 0; i < draft->colors.count; i++) {
+        v3 *color = &draft->colors.items[i];
+        *color = v3_min((v3){color->x / full, color->y / full, color->z / full}, (v3){1, 1, 1});
+    }
+}
+
+bool dp_draft_finish(dp_draft *draft, const char *source, dp_error *error) {
+    size_t count = dp_draft_triangle_count(draft);
+    if (count > DP_MAX_TRIANGLES || draft->positions.count > DP_MAX_VERTICES)
+        return dp_fail(error, DP_ERROR_INPUT, "%s: a mesh may have at most %d triangles and %d vertices", source,
+                       DP_MAX_TRIANGLES, DP_MAX_VERTICES);
+    if (!check_positions(draft, source, error)) return false;
+    normalize_normals(draft);
+    normalize_colors(draft);
+    bool ok = (!draft->materials.count || dp_index_array_fill(&draft->materials, count, 0)) &&
+              (!draft->smoothing_groups.count || dp_index_array_fill(&draft->smoothing_groups, count, 0)) &&
+              (!draft->diagonals.count || (fill_diagonals(draft, count) && dp_triangulate_fans(draft)));
+    return ok || dp_fail_memory(error);
+}
+
+static d3 center_of_used(const dp_draft *draft) {
+    d3 low = {DBL_MAX, DBL_MAX, DBL_MAX}, high = d3_scale(low, -1);
+    for (size_t i = 0; i < draft->corners.count; i++) {
+        d3 p = draft->positions.items[draft->corners.items[i]];
+        low = (d3){p.x < low.x ? p.x : low.x, p.y < low.y ? p.y : low.y, p.z < low.z ? p.z : low.z};
+        high = (d3){p.x > high.x ? p.x : high.x, p.y > high.y ? p.y : high.y, p.z > high.z ? p.z : high.z};
+    }
+    return d3_scale(d3_add(low, high), 0.5);
+}
+
+// The first `size` bytes as an allocation of their own, or NULL for none.
+static void *trim(void *items, size_t size) {
+    if (!size) {
+        free(items);
+        return NULL;
+    }
+    void *trimmed = realloc(items, size);
+    return trimmed ? trimmed : items;
+}
+#define TRIMMED(array) trim((array).items, (array).count * sizeof *(array).items)
+
+dp_mesh dp_draft_to_mesh(dp_draft *draft) {
+    d3 origin = center_of_used(draft);
+    char *positions = (char *)draft->positions.items; // narrowed in place, to keep the peak low
+    for (size_t i = 0; i < draft->positions.count; i++) {
+        v3 narrow = v3_from(d3_sub(draft->positions.items[i], origin));
+        memcpy(positions + i * sizeof narrow, &narrow, sizeof narrow);
+    }
+    dp_mesh mesh = {.origin = origin,
+                    .positions = trim(positions, draft->positions.count * sizeof(v3)),
+                    .vertex_count = (uint32_t)draft->positions.count,
+                    .triangles = TRIMMED(draft->corners),
+                    .triangle_count = (uint32_t)dp_draft_triangle_count(draft),
+                    .normals = TRIMMED(draft->normals),
+                    .normal_indices = TRIMMED(draft->normal_indices),
+                    .smoothing_groups = TRIMMED(draft->smoothing_groups),
+                    .materials = TRIMMED(draft->materials),
+                    .diagonals = TRIMMED(draft->diagonals),
+                    .colors = TRIMMED(draft->colors)};
+    *draft = (dp_draft){0};
+    return mesh;
+}
+
+void dp_draft_free(dp_draft *draft) {
+    dp_array_free(&draft->positions);
+    dp_array_free(&draft->normals);
+    dp_array_free(&draft->colors);
+    dp_array_free(&draft->corners);
+    dp_array_free(&draft->normal_indices);
+    dp_array_free(&draft->smoothing_groups);
+    dp_array_free(&draft->materials);
+    dp_array_free(&draft->diagonals);
+}
