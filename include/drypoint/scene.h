@@ -22,7 +22,7 @@ typedef struct dp_mesh_arrays {
     const uint32_t *triangles; // three vertex indices for each triangle
     size_t triangle_count;
     const float *colors;       // optional: red, green, blue in 0..1 for each vertex
-    const uint32_t *materials; // optional: a number for each triangle
+    const uint32_t *materials; // optional: a number for each triangle; a file's materials count from 1
     const double *transforms;  // optional: a row-major 3x4 matrix for each instance
     size_t transform_count;    // 0 places the mesh once, as it stands
 } dp_mesh_arrays;
@@ -32,3 +32,49 @@ bool dp_scene_add_mesh(dp_scene *scene, const dp_mesh_arrays *arrays, dp_error *
 // Sets the field that DP_SHADING_SCALAR draws from: one finite value for each vertex, mesh after mesh in the
 // order read. `name` stands for the field in error messages.
 bool dp_scene_set_scalars(dp_scene *scene, const char *name, const double *values, size_t count, dp_error *error);
+
+// Which objects are drawn. A name is that of a file (without folder and extension), an assembly, a part or a group,
+// and takes in everything below it. In a name, * stands for any characters.
+typedef struct dp_selection {
+    const char *const *only; // if there are any, all else is hidden
+    size_t only_count;
+    const char *const *hide;
+    size_t hide_count;
+} dp_selection;
+
+// Replaces the earlier selection; a zeroed one shows everything. Fails, changing nothing, if a name matches no object
+// or nothing would be left.
+bool dp_scene_select(dp_scene *scene, const dp_selection *selection, dp_error *error);
+
+// Something that a dp_selection can name.
+typedef struct dp_object_info {
+    const char *name;
+    const struct dp_object_info *parent; // comes earlier in the list; NULL for a file
+    uint64_t triangles;                  // its own, with every instance counted; 0 for a mere assembly
+    size_t instances;
+    bool hidden;
+} dp_object_info;
+
+typedef struct dp_clip_info {
+    const char *name;
+    double seconds;
+} dp_clip_info;
+
+// The names belong to the scene.
+typedef struct dp_scene_info {
+    uint64_t triangles;     // shown, as read before any clean-up, with every instance counted
+    double bounds[2][3];    // the least and greatest world coordinates of those triangles
+    double up[3];           // what the first file states, or its format's custom
+    double meters_per_unit; // what the first file states, or 0
+    dp_object_info *objects;
+    size_t object_count;
+    const char **cameras;
+    size_t camera_count;
+    const char **materials;
+    size_t material_count;
+    dp_clip_info *clips;
+    size_t clip_count;
+} dp_scene_info;
+
+bool dp_scene_describe(const dp_scene *scene, dp_scene_info *info, dp_error *error);
+void dp_scene_info_free(dp_scene_info *info);

@@ -21,6 +21,16 @@ void dp_import_set_error(const dp_import *import, dp_place place, const char *at
     dp_set_error(import->error, DP_ERROR_INPUT, "%s: %s%s", import->path, where, cause);
 }
 
+bool dp_import_numbers(const dp_import *import, dp_text *text, double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        dp_text_skip_blanks(text);
+        if (!dp_text_number(text, &values[i]))
+            return dp_import_fail_at(import, DP_ON_LINE, text->at, "expected a number, found %s",
+                                     dp_text_quote(*text).text);
+    }
+    return true;
+}
+
 bool dp_import_advance(dp_import *import, const char *at) {
     size_t done = (size_t)(at - import->file.bytes);
     dp_file_release(&import->file, import->released, done);
@@ -28,18 +38,16 @@ bool dp_import_advance(dp_import *import, const char *at) {
     return dp_report_progress(import->progress, "reading", (double)done / (double)import->file.size, import->error);
 }
 
-dp_span dp_import_stem(const dp_import *import) {
-    const char *slash = strrchr(import->path, '/'), *name = slash ? slash + 1 : import->path, *dot = strrchr(name, '.');
-    return dot && dot > name ? (dp_span){name, (size_t)(dot - name)} : dp_span_of(name);
+bool dp_import_fail_faceless(const dp_import *import, size_t point_count) {
+    if (!point_count) return dp_import_fail(import, "the file holds no faces");
+    return dp_import_fail(import, "a point cloud or curves (%zu points, no faces); make a mesh of it first",
+                          point_count);
 }
 
 bool dp_import_add_whole(dp_import *import, dp_draft *draft) {
-    dp_scene *scene = import->scene;
-    if (!draft->corners.count && draft->positions.count)
-        return dp_import_fail(import, "a point cloud (%zu points, no faces); make a mesh of it first",
-                              draft->positions.count);
-    if (!draft->corners.count) return dp_import_fail(import, "the file holds no faces");
-    return dp_draft_finish(draft, import->path, import->error) && dp_scene_push_mesh(scene, draft, import->error) &&
-           dp_scene_push_node(scene, dp_import_stem(import), DP_NO_NODE, NULL, import->error) &&
-           dp_scene_push_instance(scene, 0, 0, &scene->nodes.items[0].local, import->error);
+    if (!draft->corners.count) return dp_import_fail_faceless(import, draft->positions.count);
+    dp_transform identity = dp_transform_identity();
+    return dp_draft_finish(draft, import->path, import->error) &&
+           dp_scene_push_mesh(import->scene, draft, import->error) &&
+           dp_scene_push_instance(import->scene, 0, DP_FILE_NODE, &identity, import->error);
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "import/file.h"
+#include "import/text.h"
 #include "scene/build.h"
 #include "scene/capacity.h"
 
@@ -16,7 +17,7 @@ typedef struct dp_import {
 } dp_import;
 
 typedef bool dp_reader(dp_import *import);
-dp_reader dp_read_ply;
+dp_reader dp_read_ply, dp_read_stl, dp_read_obj, dp_read_off;
 
 // dp_scene_load for bytes at hand. `path` picks the format, and is where companion files are looked for.
 bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const dp_progress *progress, dp_error *error);
@@ -28,11 +29,17 @@ __attribute__((format(printf, 4, 5))) void dp_import_set_error(const dp_import *
 #define dp_import_fail(import, ...) (dp_import_set_error(import, DP_IN_FILE, NULL, __VA_ARGS__), false)
 #define dp_import_fail_at(import, place, at, ...) (dp_import_set_error(import, place, at, __VA_ARGS__), false)
 
+// Reads so many numbers from the line, or fails.
+bool dp_import_numbers(const dp_import *import, dp_text *text, double *values, size_t count);
+
 // Says that everything before `at` has been read: reports progress, and frees the pages. False if cancelled.
 bool dp_import_advance(dp_import *import, const char *at);
 
-// The file's name without its folder and extension.
-dp_span dp_import_stem(const dp_import *import);
+// The node that stands for the file, which the scene has before a reader starts.
+enum { DP_FILE_NODE = 0 };
+
+// Refuses a point cloud or a file without faces.
+bool dp_import_fail_faceless(const dp_import *import, size_t point_count);
 
 // Adds the draft as the file's one object.
 bool dp_import_add_whole(dp_import *import, dp_draft *draft);

@@ -3,9 +3,20 @@
 
 #include <errno.h>
 
+static const struct {
+    const char *extension;
+    dp_reader *read;
+} readers[] = {{"ply", dp_read_ply}, {"stl", dp_read_stl}, {"obj", dp_read_obj}, {"off", dp_read_off}};
+
 static bool read_model(dp_import *import) {
     if (!import->file.size) return dp_import_fail(import, "the file is empty");
-    return dp_read_ply(import);
+    const char *name = basename(import->path), *dot = strrchr(name, '.');
+    dp_span stem = dot && dot > name ? (dp_span){name, (size_t)(dot - name)} : dp_span_of(name);
+    dp_span extension = dp_span_of(dot ? dot + 1 : NULL);
+    if (!dp_scene_push_node(import->scene, stem, DP_NO_NODE, NULL, import->error)) return false;
+    for (size_t i = 0; i < DP_COUNT_OF(readers); i++)
+        if (dp_span_is(extension, readers[i].extension)) return readers[i].read(import);
+    return dp_import_fail(import, "unknown format");
 }
 
 bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const dp_progress *progress,

@@ -113,8 +113,7 @@ static bool store_faces(reader *r) {
     uint32_t material = is_index_below(index, UINT16_MAX) ? (uint32_t)index + 1 : 0;
     while (r->import->scene->material_names.count < material)
         if (!dp_scene_push_material(r->import->scene, (dp_span){0}, NULL)) return false;
-    return dp_index_array_fill(&draft->materials, first, 0) &&
-           dp_index_array_fill(&draft->materials, dp_draft_triangle_count(draft), material);
+    return dp_index_array_label(&draft->materials, first, dp_draft_triangle_count(draft), material);
 }
 
 // The two binary layouts that large scans have are read without a check for each value. Both return how many records

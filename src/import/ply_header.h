@@ -3,7 +3,6 @@
 
 #include "import/binary.h"
 #include "import/import.h"
-#include "import/text.h"
 
 typedef enum dp_ply_role {
     DP_PLY_X,

@@ -83,7 +83,14 @@ bool dp_scene_push_camera(dp_scene *scene, dp_span name, const dp_camera *camera
     return dp_fail_memory(error);
 }
 
-static bool push_object(dp_scene *scene, uint32_t node, dp_error *error) {
+bool dp_scene_push_clip(dp_scene *scene, dp_span name, double seconds, dp_error *error) {
+    dp_clip clip = {clean_name(name, "clip", scene->clips.count), isfinite(seconds) && seconds > 0 ? seconds : 0};
+    if (clip.name && dp_array_push(&scene->clips, clip)) return true;
+    free(clip.name);
+    return dp_fail_memory(error);
+}
+
+bool dp_scene_push_object(dp_scene *scene, uint32_t node, dp_error *error) {
     dp_object object = {.name = strdup(scene->nodes.items[node].name), .node = node};
     if (object.name && dp_array_push(&scene->objects, object)) return true;
     free(object.name);
@@ -98,7 +105,7 @@ bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const
                        scene->source, scene->nodes.items[node].name, DP_MAX_COORDINATE);
     if (!isnormal(dp_transform_determinant(world))) return true;
     bool has_object = scene->objects.count && scene->objects.items[scene->objects.count - 1].node == node;
-    if (!has_object && !push_object(scene, node, error)) return false;
+    if (!has_object && !dp_scene_push_object(scene, node, error)) return false;
     dp_instance instance = {.mesh = mesh, .object = (uint32_t)scene->objects.count - 1, .transform = *world};
     return dp_array_push(&scene->instances, instance) || dp_fail_memory(error);
 }
@@ -109,6 +116,7 @@ static void renumber(dp_scene *part, const dp_scene *scene) {
     for (size_t i = 0; i < part->meshes.count; i++) {
         dp_mesh *mesh = &part->meshes.items[i];
         mesh->first_file_vertex += scene->file_vertex_count;
+        for (size_t k = 0; k < mesh->part_count; k++) mesh->parts[k].node += (uint32_t)scene->nodes.count;
         for (size_t t = 0; materials && mesh->materials && t < mesh->triangle_count; t++)
             if (mesh->materials[t]) mesh->materials[t] += materials;
     }
@@ -136,7 +144,7 @@ bool dp_scene_append(dp_scene *scene, dp_scene *part, dp_error *error) {
     if (scene->instances.count + part->instances.count > DP_MAX_INSTANCES)
         return fail_limit(part, "instances", DP_MAX_INSTANCES, error);
     if (!MAKE_ROOM(meshes) || !MAKE_ROOM(objects) || !MAKE_ROOM(instances) || !MAKE_ROOM(cameras) ||
-        !MAKE_ROOM(nodes) || !MAKE_ROOM(material_names))
+        !MAKE_ROOM(nodes) || !MAKE_ROOM(clips) || !MAKE_ROOM(material_names))
         return dp_fail_memory(error);
     renumber(part, scene);
     MOVE(meshes);
@@ -144,6 +152,7 @@ bool dp_scene_append(dp_scene *scene, dp_scene *part, dp_error *error) {
     MOVE(instances);
     MOVE(cameras);
     MOVE(nodes);
+    MOVE(clips);
     MOVE(material_names);
     scene->file_vertex_count += part->file_vertex_count;
     return true;

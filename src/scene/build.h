@@ -26,11 +26,11 @@ bool dp_scene_push_mesh(dp_scene *scene, dp_draft *draft, dp_error *error);
 bool dp_scene_push_node(dp_scene *scene, dp_span name, uint32_t parent, const dp_transform *local, dp_error *error);
 bool dp_scene_push_material(dp_scene *scene, dp_span name, dp_error *error);
 bool dp_scene_push_camera(dp_scene *scene, dp_span name, const dp_camera *camera, dp_error *error);
-// Places a mesh as part of the node's object. A node's instances must come one after another. One that is scaled
-// flat is how files switch a part off, and is left out.
+bool dp_scene_push_clip(dp_scene *scene, dp_span name, double seconds, dp_error *error);
+bool dp_scene_push_object(dp_scene *scene, uint32_t node, dp_error *error);
+// Places a mesh as part of the last object if that is the node's, or else of a new one. A transform that scales the
+// mesh flat is how files switch a part off, and places nothing.
 bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const dp_transform *world, dp_error *error);
 
 // Moves everything from `part` to the end of `scene`. After a failure both are as they were.
 bool dp_scene_append(dp_scene *scene, dp_scene *part, dp_error *error);
-
-void dp_mesh_free(dp_mesh *mesh);

@@ -13,9 +13,13 @@ bool dp_index_array_fill(dp_index_array *array, size_t count, uint32_t value) {
     return true;
 }
 
-static bool fill_diagonals(dp_draft *draft, size_t count) {
-    if (!dp_array_reserve(&draft->diagonals, count)) return false;
-    while (draft->diagonals.count < count) draft->diagonals.items[draft->diagonals.count++] = 0;
+bool dp_index_array_label(dp_index_array *array, size_t first, size_t end, uint32_t value) {
+    return dp_index_array_fill(array, first, 0) && dp_index_array_fill(array, end, value);
+}
+
+bool dp_draft_fill_diagonals(dp_draft *draft, size_t triangle_count) {
+    if (!dp_array_reserve(&draft->diagonals, triangle_count)) return false;
+    while (draft->diagonals.count < triangle_count) draft->diagonals.items[draft->diagonals.count++] = 0;
     return true;
 }
 
@@ -23,7 +27,7 @@ bool dp_draft_add_polygon(dp_draft *draft, const uint32_t *vertices, size_t coun
     if (count < 3) return true;
     size_t first = dp_draft_triangle_count(draft), added = count - 2;
     if (!dp_array_resize(&draft->corners, 3 * (first + added))) return false;
-    if (count > 3 && !fill_diagonals(draft, first + added)) return false;
+    if (count > 3 && !dp_draft_fill_diagonals(draft, first + added)) return false;
     for (size_t i = 0; i < added; i++) {
         uint32_t *corners = draft->corners.items + 3 * (first + i);
         corners[0] = vertices[0], corners[1] = vertices[i + 1], corners[2] = vertices[i + 2];
@@ -76,17 +80,20 @@ static void normalize_colors(dp_draft *draft) {
     }
 }
 
+bool dp_draft_check_size(const dp_draft *draft, const char *source, dp_error *error) {
+    return (dp_draft_triangle_count(draft) <= DP_MAX_TRIANGLES && draft->positions.count <= DP_MAX_VERTICES) ||
+           dp_fail(error, DP_ERROR_INPUT, "%s: a mesh may have at most %d triangles and %d vertices", source,
+                   DP_MAX_TRIANGLES, DP_MAX_VERTICES);
+}
+
 bool dp_draft_finish(dp_draft *draft, const char *source, dp_error *error) {
     size_t count = dp_draft_triangle_count(draft);
-    if (count > DP_MAX_TRIANGLES || draft->positions.count > DP_MAX_VERTICES)
-        return dp_fail(error, DP_ERROR_INPUT, "%s: a mesh may have at most %d triangles and %d vertices", source,
-                       DP_MAX_TRIANGLES, DP_MAX_VERTICES);
-    if (!check_positions(draft, source, error)) return false;
+    if (!dp_draft_check_size(draft, source, error) || !check_positions(draft, source, error)) return false;
     normalize_normals(draft);
     normalize_colors(draft);
     bool ok = (!draft->materials.count || dp_index_array_fill(&draft->materials, count, 0)) &&
               (!draft->smoothing_groups.count || dp_index_array_fill(&draft->smoothing_groups, count, 0)) &&
-              (!draft->diagonals.count || (fill_diagonals(draft, count) && dp_triangulate_fans(draft)));
+              (!draft->diagonals.count || (dp_draft_fill_diagonals(draft, count) && dp_triangulate_fans(draft)));
     return ok || dp_fail_memory(error);
 }
 

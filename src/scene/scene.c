@@ -13,7 +13,7 @@ dp_scene *dp_scene_create(dp_error *error) {
     return scene;
 }
 
-void dp_mesh_free(dp_mesh *mesh) {
+static void free_mesh(dp_mesh *mesh) {
     free(mesh->positions);
     free(mesh->triangles);
     free(mesh->normals);
@@ -24,15 +24,18 @@ void dp_mesh_free(dp_mesh *mesh) {
     free(mesh->colors);
     free(mesh->scalars);
     free(mesh->file_vertices);
+    free(mesh->parts);
 }
 
 void dp_scene_destroy(dp_scene *scene) {
     if (!scene) return;
-    for (size_t i = 0; i < scene->meshes.count; i++) dp_mesh_free(&scene->meshes.items[i]);
+    for (size_t i = 0; i < scene->meshes.count; i++) free_mesh(&scene->meshes.items[i]);
     for (size_t i = 0; i < scene->objects.count; i++) free(scene->objects.items[i].name);
     for (size_t i = 0; i < scene->cameras.count; i++) free(scene->cameras.items[i].name);
     for (size_t i = 0; i < scene->nodes.count; i++) free(scene->nodes.items[i].name);
     for (size_t i = 0; i < scene->material_names.count; i++) free(scene->material_names.items[i]);
+    for (size_t i = 0; i < scene->clips.count; i++) free(scene->clips.items[i].name);
+    dp_array_free(&scene->clips);
     dp_array_free(&scene->meshes);
     dp_array_free(&scene->objects);
     dp_array_free(&scene->instances);
@@ -59,8 +62,7 @@ static bool check_arrays(const dp_mesh_arrays *arrays, const char *name, dp_erro
     return true;
 }
 
-#define COPY(array, from, wanted)                                                                                      \
-    (!(from) || (dp_array_resize(array, wanted) && memcpy((array)->items, from, (wanted) * sizeof *(array)->items)))
+#define COPY(array, from, count) (!(from) || dp_array_append(array, from, count))
 
 static bool build_from_arrays(dp_scene *part, dp_draft *draft, const dp_mesh_arrays *arrays, dp_error *error) {
     if (!check_arrays(arrays, part->source, error)) return false;

@@ -11,6 +11,11 @@
 // The parent of a root.
 #define DP_NO_NODE UINT32_MAX
 
+// Consecutive triangles of a mesh that belong to one named group.
+typedef struct dp_part {
+    uint32_t node, first, count;
+} dp_part;
+
 // Every index is in range and every number finite. Vertices may be unused or repeated, and triangles degenerate.
 // All arrays come from malloc, and the optional ones may be NULL.
 typedef struct dp_mesh {
@@ -30,6 +35,11 @@ typedef struct dp_mesh {
 
     size_t first_file_vertex; // how many vertices the scene's files held before this mesh's
     uint32_t *file_vertices;  // optional, for each vertex: its place after that, where one list fed several meshes
+
+    // Optional: groups that are patches of one surface, in the file's order. The triangles of hidden ones are moved
+    // beyond `triangle_count`; the origin stays.
+    dp_part *parts;
+    size_t part_count;
 } dp_mesh;
 
 // A place in the file's hierarchy: a part, an assembly, a group or a joint. Parents come before their children.
@@ -37,7 +47,7 @@ typedef struct dp_node {
     char *name; // valid UTF-8, never empty
     uint32_t parent;
     dp_transform local; // into the parent's coordinates, in the pose that the file stores
-    bool hidden;
+    bool hidden;        // by its own name or an ancestor's
 } dp_node;
 
 // A named thing that a user can pick or hide. It has one instance or many.
@@ -58,12 +68,18 @@ typedef struct dp_scene_camera_entry {
     dp_camera camera;
 } dp_scene_camera_entry;
 
+typedef struct dp_clip {
+    char *name;
+    double seconds;
+} dp_clip;
+
 struct dp_scene {
     DP_ARRAY(dp_mesh) meshes;
     DP_ARRAY(dp_object) objects;
     DP_ARRAY(dp_instance) instances;
     DP_ARRAY(dp_scene_camera_entry) cameras;
-    DP_ARRAY(dp_node) nodes;
+    DP_ARRAY(dp_node) nodes; // each file has one root, named after it
+    DP_ARRAY(dp_clip) clips;
     DP_ARRAY(char *) material_names; // of materials 1, 2, ... in every mesh; 0 is no material
     size_t file_vertex_count;
     double meters_per_unit; // what the first file states, or 0
