@@ -55,3 +55,8 @@ static inline double dp_load_number(const char *bytes, dp_number_type type, bool
     number.bits = big_endian ? be64toh(number.bits) : le64toh(number.bits);
     return type == DP_FLOAT64 ? number.value : type == DP_INT64 ? (double)(int64_t)number.bits : (double)number.bits;
 }
+
+// Whether a number from a file is one of 0, 1, ..., bound - 1.
+static inline bool dp_is_index_below(double value, size_t bound) {
+    return value >= 0 && value < (double)bound && value == (double)(int64_t)value;
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 // Nothing follows the last byte: text does not end in a zero.
 typedef struct dp_file {
@@ -16,6 +16,10 @@ const char *dp_file_open(dp_file *file, const char *path);
 
 // Opens a file that a model refers to, which must lie in the model's folder or below it once links are followed.
 const char *dp_file_open_within(dp_file *file, const char *path, const char *model_path);
+
+static inline bool dp_file_starts_with(const dp_file *file, const char *magic) {
+    return file->size >= strlen(magic) && !memcmp(file->bytes, magic, strlen(magic));
+}
 
 // Takes these bytes out of the process's memory. They can still be read.
 void dp_file_release(const dp_file *file, size_t from, size_t to);

@@ -44,10 +44,14 @@ bool dp_import_fail_faceless(const dp_import *import, size_t point_count) {
                           point_count);
 }
 
+bool dp_import_add_mesh(dp_import *import, dp_draft *draft) {
+    return dp_draft_finish(draft, import->path, import->error) &&
+           dp_scene_push_mesh(import->scene, draft, import->error);
+}
+
 bool dp_import_add_whole(dp_import *import, dp_draft *draft) {
     if (!draft->corners.count) return dp_import_fail_faceless(import, draft->positions.count);
     dp_transform identity = dp_transform_identity();
-    return dp_draft_finish(draft, import->path, import->error) &&
-           dp_scene_push_mesh(import->scene, draft, import->error) &&
+    return dp_import_add_mesh(import, draft) &&
            dp_scene_push_instance(import->scene, 0, DP_FILE_NODE, &identity, import->error);
 }

@@ -17,7 +17,8 @@ typedef struct dp_import {
 } dp_import;
 
 typedef bool dp_reader(dp_import *import);
-dp_reader dp_read_ply, dp_read_stl, dp_read_obj, dp_read_off;
+dp_reader dp_read_ply, dp_read_stl, dp_read_obj, dp_read_off, dp_read_gltf;
+dp_reader dp_read_with_assimp, dp_read_collada, dp_read_3mf;
 
 // dp_scene_load for bytes at hand. `path` picks the format, and is where companion files are looked for.
 bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const dp_progress *progress, dp_error *error);
@@ -40,6 +41,9 @@ enum { DP_FILE_NODE = 0 };
 
 // Refuses a point cloud or a file without faces.
 bool dp_import_fail_faceless(const dp_import *import, size_t point_count);
+
+// Finishes the draft and adds it as a mesh.
+bool dp_import_add_mesh(dp_import *import, dp_draft *draft);
 
 // Adds the draft as the file's one object.
 bool dp_import_add_whole(dp_import *import, dp_draft *draft);

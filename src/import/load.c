@@ -6,17 +6,40 @@
 static const struct {
     const char *extension;
     dp_reader *read;
-} readers[] = {{"ply", dp_read_ply}, {"stl", dp_read_stl}, {"obj", dp_read_obj}, {"off", dp_read_off}};
+} readers[] = {{"ply", dp_read_ply},   {"stl", dp_read_stl},  {"obj", dp_read_obj},     {"off", dp_read_off},
+               {"gltf", dp_read_gltf}, {"glb", dp_read_gltf}, {"dae", dp_read_collada}, {"3mf", dp_read_3mf}};
+
+// Files that people take for models, by their first bytes.
+static const struct {
+    const char *magic, *advice;
+} look_alikes[] = {
+    {"version https://git-lfs", "a Git LFS pointer, not the model; fetch it with git lfs pull"},
+    {"\x1f\x8b\x08", "compressed with gzip; unpack it first"},
+    {"DRACO\x02", "a bare Draco file; convert it with draco_decoder -i IN.drc -o OUT.ply"},
+    {"<!DOCTYPE html", "a web page, not a model; its download may have failed"},
+    {"<!doctype html", "a web page, not a model; its download may have failed"},
+};
+
+static dp_reader *choose_reader(const dp_file *file, dp_span extension) {
+    if (dp_file_starts_with(file, "glTF\x02")) return dp_read_gltf;
+    if (dp_file_starts_with(file, "ply\n") || dp_file_starts_with(file, "ply\r")) return dp_read_ply;
+    for (size_t i = 0; i < DP_COUNT_OF(readers); i++)
+        if (dp_span_is(extension, readers[i].extension)) return readers[i].read;
+    return dp_read_with_assimp;
+}
 
 static bool read_model(dp_import *import) {
-    if (!import->file.size) return dp_import_fail(import, "the file is empty");
+    const dp_file *file = &import->file;
+    if (!file->size) return dp_import_fail(import, "the file is empty");
+    for (size_t i = 0; i < DP_COUNT_OF(look_alikes); i++)
+        if (dp_file_starts_with(file, look_alikes[i].magic)) return dp_import_fail(import, "%s", look_alikes[i].advice);
     const char *name = basename(import->path), *dot = strrchr(name, '.');
     dp_span stem = dot && dot > name ? (dp_span){name, (size_t)(dot - name)} : dp_span_of(name);
-    dp_span extension = dp_span_of(dot ? dot + 1 : NULL);
-    if (!dp_scene_push_node(import->scene, stem, DP_NO_NODE, NULL, import->error)) return false;
-    for (size_t i = 0; i < DP_COUNT_OF(readers); i++)
-        if (dp_span_is(extension, readers[i].extension)) return readers[i].read(import);
-    return dp_import_fail(import, "unknown format");
+    dp_reader *read = choose_reader(file, dp_span_of(dot ? dot + 1 : NULL));
+    bool utf16 = dp_file_starts_with(file, "\xff\xfe") || dp_file_starts_with(file, "\xfe\xff");
+    if (utf16 && read != dp_read_with_assimp && read != dp_read_collada)
+        return dp_import_fail(import, "the text is in UTF-16; save it as UTF-8");
+    return dp_scene_push_node(import->scene, stem, DP_NO_NODE, NULL, import->error) && read(import);
 }
 
 bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const dp_progress *progress,

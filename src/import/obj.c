@@ -40,7 +40,7 @@ static bool append_indices(dp_index_array *all, const dp_index_array *piece, siz
 #define APPEND(array) dp_array_append(&all->array, piece->array.items, piece->array.count)
 
 static bool append_geometry(dp_draft *all, const dp_draft *piece) {
-    return (!piece->colors.count || dp_obj_fill_colors(all, all->positions.count)) &&
+    return (!piece->colors.count || dp_obj_fill_colors(all)) &&
            (!piece->diagonals.count || dp_draft_fill_diagonals(all, dp_draft_triangle_count(all))) &&
            (!piece->normal_indices.count ||
             dp_index_array_fill(&all->normal_indices, all->corners.count, DP_NO_NORMAL)) &&
@@ -116,7 +116,7 @@ static bool complete(reader *r) {
         return fail_index(r, &r->forward, "the file has", draft->positions.count);
     bool painted = !draft->colors.count && r->paint.count == draft->positions.count;
     return (complete_normals(draft) && (!painted || dp_array_append(&draft->colors, r->paint.items, r->paint.count)) &&
-            (!draft->colors.count || dp_obj_fill_colors(draft, draft->positions.count))) ||
+            (!draft->colors.count || dp_obj_fill_colors(draft))) ||
            dp_fail_memory(r->import->error);
 }
 

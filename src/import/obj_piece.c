@@ -50,19 +50,12 @@ static bool read_numbers(parser *p, double *values, size_t most, size_t *count) 
     return true;
 }
 
-bool dp_obj_fill_colors(dp_draft *draft, size_t count) {
-    while (draft->colors.count < count)
-        if (!dp_array_push(&draft->colors, (v3){1, 1, 1})) return false;
-    return true;
-}
-
 static bool read_vertex(parser *p) {
     dp_draft *draft = &p->piece->draft;
     double values[6];
     size_t count;
     if (!read_numbers(p, values, 6, &count)) return false;
-    return ((count < 6 || (dp_obj_fill_colors(draft, draft->positions.count) &&
-                           dp_array_push(&draft->colors, v3_from(d3_load(values + 3))))) &&
+    return ((count < 6 || (dp_obj_fill_colors(draft) && dp_array_push(&draft->colors, v3_from(d3_load(values + 3))))) &&
             dp_array_push(&draft->positions, d3_load(values))) ||
            dp_fail_memory(p->import->error);
 }

@@ -36,5 +36,7 @@ bool dp_obj_may_start(dp_span before, dp_text line);
 bool dp_obj_parse_piece(const dp_import *import, dp_text text, void *scratch);
 void dp_obj_free_piece(void *scratch);
 
-// Gives white to the vertices before `count` that have no colour. False when memory runs out.
-bool dp_obj_fill_colors(dp_draft *draft, size_t count);
+// Gives white to the vertices that have no colour yet. False when memory runs out.
+static inline bool dp_obj_fill_colors(dp_draft *draft) {
+    return dp_vector_array_fill(&draft->colors, draft->positions.count, (v3){1, 1, 1});
+}

@@ -43,14 +43,10 @@ static inline bool read_value(reader *r, dp_number_type type, double *value) {
     return dp_text_number(text, value) || fail_value(r);
 }
 
-static inline bool is_index_below(double value, size_t bound) {
-    return value >= 0 && value < (double)bound && value == (double)(int64_t)value;
-}
-
 static bool read_list(reader *r, const dp_ply_property *property) {
     double length, value;
     if (!read_value(r, property->count_type, &length)) return false;
-    if (!is_index_below(length, UINT32_MAX)) return FAIL("a list cannot have %g items", length);
+    if (!dp_is_index_below(length, UINT32_MAX)) return FAIL("a list cannot have %g items", length);
     size_t count = (size_t)length;
     if (count > (size_t)(r->text.end - r->text.at)) {
         r->text.at = r->text.end;
@@ -63,7 +59,7 @@ static bool read_list(reader *r, const dp_ply_property *property) {
     for (size_t i = 0; i < count; i++) {
         if (!read_value(r, property->type, &value)) return false;
         if (!wanted) continue;
-        if (is_index_below(value, r->header.vertex_count))
+        if (dp_is_index_below(value, r->header.vertex_count))
             r->indices.items[i] = (uint32_t)value;
         else if (strips && (value == -1 || value == STRIP_BREAK))
             r->indices.items[i] = STRIP_BREAK;
@@ -110,7 +106,7 @@ static bool store_faces(reader *r) {
         return false;
     if (!(r->element->roles >> DP_PLY_MATERIAL & 1)) return true;
     double index = r->values[DP_PLY_MATERIAL];
-    uint32_t material = is_index_below(index, UINT16_MAX) ? (uint32_t)index + 1 : 0;
+    uint32_t material = dp_is_index_below(index, UINT16_MAX) ? (uint32_t)index + 1 : 0;
     while (r->import->scene->material_names.count < material)
         if (!dp_scene_push_material(r->import->scene, (dp_span){0}, NULL)) return false;
     return dp_index_array_label(&draft->materials, first, dp_draft_triangle_count(draft), material);

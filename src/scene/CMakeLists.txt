@@ -1,1 +1,1 @@
-target_sources(drypoint PRIVATE build.c describe.c draft.c polygon.c scene.c select.c)
+target_sources(drypoint PRIVATE build.c describe.c draft.c polygon.c pose.c scene.c select.c)

@@ -55,12 +55,13 @@ bool dp_scene_push_mesh(dp_scene *scene, dp_draft *draft, dp_error *error) {
     return true;
 }
 
-static bool fail_limit(const dp_scene *scene, const char *things, int limit, dp_error *error) {
-    return dp_fail(error, DP_ERROR_INPUT, "%s: more %s than the limit of %d", scene->source, things, limit);
+bool dp_scene_check_limit(const dp_scene *scene, const char *things, double count, double limit, dp_error *error) {
+    return count <= limit ||
+           dp_fail(error, DP_ERROR_INPUT, "%s: more %s than the limit of %.0f", scene->source, things, limit);
 }
 
 bool dp_scene_push_node(dp_scene *scene, dp_span name, uint32_t parent, const dp_transform *local, dp_error *error) {
-    if (scene->nodes.count >= DP_MAX_NODES) return fail_limit(scene, "nodes or groups", DP_MAX_NODES, error);
+    if (!dp_scene_check_limit(scene, "nodes", (double)scene->nodes.count, DP_MAX_NODES, error)) return false;
     dp_node node = {.name = clean_name(name, "node", scene->nodes.count),
                     .parent = parent,
                     .local = local ? *local : dp_transform_identity()};
@@ -74,6 +75,30 @@ bool dp_scene_push_material(dp_scene *scene, dp_span name, dp_error *error) {
     if (clean && dp_array_push(&scene->material_names, clean)) return true;
     free(clean);
     return dp_fail_memory(error);
+}
+
+dp_camera dp_camera_looking(d3 eye, d3 forward, d3 up, double fov_radians, double ortho_height) {
+    dp_camera camera = {.fov = fov_radians / dp_radians(1), .ortho_height = ortho_height};
+    d3_store(camera.eye, eye);
+    d3_store(camera.target, d3_add(eye, d3_unit(forward)));
+    d3_store(camera.up, d3_unit(up));
+    return camera;
+}
+
+// Files give a direction but no target. An orbit should go round the model, so the target is put at its depth.
+static void aim_cameras(dp_scene *scene) {
+    d3 center = {0};
+    for (size_t i = 0; scene->cameras.count && i < scene->instances.count; i++) {
+        const dp_instance *instance = &scene->instances.items[i];
+        d3 place = dp_transform_point(&instance->transform, scene->meshes.items[instance->mesh].origin);
+        center = d3_step(center, place, 1 / (double)scene->instances.count);
+    }
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        dp_camera *camera = &scene->cameras.items[i].camera;
+        d3 eye = d3_load(camera->eye), forward = d3_sub(d3_load(camera->target), eye), offset = d3_sub(center, eye);
+        double depth = d3_dot(offset, forward);
+        if (depth > 0.01 * d3_length(offset)) d3_store(camera->target, d3_step(eye, forward, depth));
+    }
 }
 
 bool dp_scene_push_camera(dp_scene *scene, dp_span name, const dp_camera *camera, dp_error *error) {
@@ -98,7 +123,8 @@ bool dp_scene_push_object(dp_scene *scene, uint32_t node, dp_error *error) {
 }
 
 bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const dp_transform *world, dp_error *error) {
-    if (scene->instances.count >= DP_MAX_INSTANCES) return fail_limit(scene, "instances", DP_MAX_INSTANCES, error);
+    if (!dp_scene_check_limit(scene, "instances", (double)scene->instances.count + 1, DP_MAX_INSTANCES, error))
+        return false;
     double reach = d3_length(world->x) + d3_length(world->y) + d3_length(world->z) + d3_length(world->origin);
     if (!(reach <= DP_MAX_COORDINATE))
         return dp_fail(error, DP_ERROR_INPUT, "%s: the transform of \"%s\" is not finite or goes beyond %g",
@@ -134,15 +160,29 @@ static void renumber(dp_scene *part, const dp_scene *scene) {
     for (size_t i = 0; i < part->list.count; i++) scene->list.items[scene->list.count++] = part->list.items[i];        \
     part->list.count = 0
 
+static double placed_triangles(const dp_scene *scene) {
+    double count = 0;
+    for (size_t i = 0; i < scene->instances.count; i++)
+        count += scene->meshes.items[scene->instances.items[i].mesh].triangle_count;
+    return count;
+}
+
 bool dp_scene_append(dp_scene *scene, dp_scene *part, dp_error *error) {
+    if (!part->instances.count)
+        return dp_fail(error, DP_ERROR_INPUT, "%s: it shows no faces: only points or lines, or parts scaled to nothing",
+                       part->source);
+    double instances = (double)(scene->instances.count + part->instances.count);
+    if (!dp_scene_check_limit(part, "instances", instances, DP_MAX_INSTANCES, error) ||
+        !dp_scene_check_limit(part, "triangles in all instances", placed_triangles(part), DP_MAX_PLACED_TRIANGLES,
+                              error))
+        return false;
+    aim_cameras(part);
     if (!scene->source) {
         dp_scene empty = *scene;
         *scene = *part;
         *part = empty;
         return true;
     }
-    if (scene->instances.count + part->instances.count > DP_MAX_INSTANCES)
-        return fail_limit(part, "instances", DP_MAX_INSTANCES, error);
     if (!MAKE_ROOM(meshes) || !MAKE_ROOM(objects) || !MAKE_ROOM(instances) || !MAKE_ROOM(cameras) ||
         !MAKE_ROOM(nodes) || !MAKE_ROOM(clips) || !MAKE_ROOM(material_names))
         return dp_fail_memory(error);

@@ -20,6 +20,12 @@ static inline dp_span dp_span_of(const char *text) {
 // An empty scene that takes its messages' name from `source`.
 dp_scene *dp_scene_begin(const char *source, dp_error *error);
 
+// Fails, naming the things, if there are too many.
+bool dp_scene_check_limit(const dp_scene *scene, const char *things, double count, double limit, dp_error *error);
+
+// A camera as files give one, with its target one unit ahead.
+dp_camera dp_camera_looking(d3 eye, d3 forward, d3 up, double fov_radians, double ortho_height);
+
 // Takes the arrays of a finished draft.
 bool dp_scene_push_mesh(dp_scene *scene, dp_draft *draft, dp_error *error);
 // Names are cleaned, and one is made up for what has none. `local` may be NULL for the identity.

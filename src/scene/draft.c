@@ -7,6 +7,12 @@
 #include <float.h>
 #include <string.h>
 
+bool dp_vector_array_fill(dp_vector_array *array, size_t count, v3 value) {
+    if (!dp_array_reserve(array, count)) return false;
+    while (array->count < count) array->items[array->count++] = value;
+    return true;
+}
+
 bool dp_index_array_fill(dp_index_array *array, size_t count, uint32_t value) {
     if (!dp_array_reserve(array, count)) return false;
     while (array->count < count) array->items[array->count++] = value;

@@ -13,12 +13,13 @@
 
 typedef DP_ARRAY(uint32_t) dp_index_array;
 typedef DP_ARRAY(d3) dp_point_array;
+typedef DP_ARRAY(v3) dp_vector_array;
 
 // The fields are those of dp_mesh. An optional array is empty or complete, except that `diagonals`, `materials`
 // and `smoothing_groups` may stop early and are then filled with zeros.
 typedef struct dp_draft {
     dp_point_array positions;
-    DP_ARRAY(v3) normals, colors; // colours run to 1 or to 255
+    dp_vector_array normals, colors; // colours run to 1 or to 255
     dp_index_array corners, normal_indices, smoothing_groups, materials;
     DP_ARRAY(uint8_t) diagonals;
 } dp_draft;
@@ -36,7 +37,8 @@ static inline uint8_t dp_fan_diagonals(size_t index, size_t corner_count) {
 // These are false when memory runs out. A polygon of fewer than three corners adds nothing.
 bool dp_draft_add_polygon(dp_draft *draft, const uint32_t *vertices, size_t count);
 bool dp_draft_fill_diagonals(dp_draft *draft, size_t triangle_count);
-// Grows the array to `count` items with copies of `value`.
+// Grow the array to `count` items with copies of `value`.
+bool dp_vector_array_fill(dp_vector_array *array, size_t count, v3 value);
 bool dp_index_array_fill(dp_index_array *array, size_t count, uint32_t value);
 // Grows the array to `first` items with zeros, and on to `end` with `value`.
 bool dp_index_array_label(dp_index_array *array, size_t first, size_t end, uint32_t value);

@@ -80,8 +80,7 @@ static bool build_from_arrays(dp_scene *part, dp_draft *draft, const dp_mesh_arr
         dp_transform world = {{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}, {m[3], m[7], m[11]}};
         if (!dp_scene_push_instance(part, 0, 0, &world, error)) return false;
     }
-    return part->instances.count ||
-           dp_fail(error, DP_ERROR_INPUT, "%s: every transform scales the mesh to nothing", part->source);
+    return true;
 }
 
 bool dp_scene_add_mesh(dp_scene *scene, const dp_mesh_arrays *arrays, dp_error *error) {
