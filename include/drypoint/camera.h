@@ -13,3 +13,6 @@ typedef struct dp_camera {
 // The camera that the options ask for: an explicit one, one of the scene's or of a saved drawing, or a view that
 // frames the scene as large as a 5% margin allows.
 bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error);
+
+// The camera after it has gone round its target by an angle, about its `up`, in the sense in which azimuth grows.
+dp_camera dp_camera_orbit(const dp_camera *camera, double degrees);

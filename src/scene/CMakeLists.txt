@@ -1,1 +1,5 @@
 target_sources(drypoint PRIVATE build.c describe.c draft.c polygon.c pose.c scene.c select.c)
+
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+target_link_libraries(drypoint PRIVATE PkgConfig::jansson)
+target_sources(drypoint PRIVATE camera.c camera_file.c extent.c framing.c)

@@ -1,0 +1,150 @@
+// From options to a camera.
+#include "scene/camera.h"
+
+#include "base/error.h"
+#include "scene/framing.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+// The sine of the least angle between `up` and the line of sight.
+#define LEAST_TILT 1e-6
+
+static bool is_along(d3 a, d3 b) {
+    return !(d3_length(d3_cross(d3_unit(a), d3_unit(b))) >= LEAST_TILT);
+}
+
+static d3 backward(const dp_camera *camera) {
+    return d3_sub(d3_load(camera->eye), d3_load(camera->target));
+}
+
+static const char *fault_of(const dp_camera *camera) {
+    d3 back = backward(camera), up = d3_load(camera->up);
+    if (!isfinite(d3_length(back)) || !isfinite(d3_length(up)) || !isfinite(camera->ortho_height))
+        return "one of its numbers is not finite";
+    if (d3_length(back) == 0) return "the eye is at the target";
+    if (d3_length(up) == 0) return "up is zero";
+    if (is_along(up, back)) return "up lies along the line of sight";
+    if (camera->ortho_height < 0) return "the height of the parallel view is negative";
+    if (camera->ortho_height == 0 && !(camera->fov > 0 && camera->fov < 180))
+        return "the field of view is not between 0 and 180 degrees";
+    return NULL;
+}
+
+bool dp_camera_check(const dp_camera *camera, dp_error *error) {
+    const char *fault = fault_of(camera);
+    return !fault || dp_fail(error, DP_ERROR_INPUT, "impossible camera: %s", fault);
+}
+
+// Rodrigues' formula, about a unit axis.
+static d3 rotate(d3 vector, d3 axis, double degrees) {
+    double angle = dp_radians(fmod(degrees, 360));
+    d3 along = d3_scale(axis, d3_dot(vector, axis));
+    return d3_step(d3_step(along, d3_sub(vector, along), cos(angle)), d3_cross(axis, vector), sin(angle));
+}
+
+dp_camera dp_camera_orbit(const dp_camera *camera, double degrees) {
+    dp_camera moved = *camera;
+    d3_store(moved.eye,
+             d3_add(d3_load(camera->target), rotate(backward(camera), d3_unit(d3_load(camera->up)), degrees)));
+    return moved;
+}
+
+// The side that has +X to its right: +Z when Y is up, and -Y when Z is. With X itself up, it is +Z.
+static d3 front_of(d3 up) {
+    d3 right = {1, 0, 0};
+    return is_along(right, up) ? (d3){0, 0, 1} : d3_unit(d3_cross(right, up));
+}
+
+// Rounding would otherwise leave a side view 1e-16 off its axis, and faces that it sees edge-on to chance.
+static d3 snap_to_axes(d3 v) {
+    return (d3){fabs(v.x) < 1e-14 ? 0 : v.x, fabs(v.y) < 1e-14 ? 0 : v.y, fabs(v.z) < 1e-14 ? 0 : v.z};
+}
+
+// Seen from straight above, the side at `level` is at the bottom of the page; from below, at the top.
+static d3 page_up(d3 back, d3 up, d3 level) {
+    return is_along(back, up) ? snap_to_axes(d3_scale(level, d3_dot(back, up) > 0 ? -1 : 1)) : up;
+}
+
+static bool is_given(const double *vector) {
+    return !isnan(vector[0]);
+}
+
+static bool is_parallel(const dp_options *options) {
+    return options->ortho || options->ortho_height > 0;
+}
+
+static void frame_view(dp_extent *extent, const dp_options *options, d3 up, dp_camera *camera) {
+    d3 level = rotate(front_of(up), up, options->view[0]);
+    double elevation = dp_radians(options->view[1]);
+    d3 back = snap_to_axes(d3_step(d3_scale(level, cos(elevation)), up, sin(elevation)));
+    d3_store(camera->up, page_up(back, up, level));
+    dp_view_axes axes = dp_view_axes_of(back, d3_load(camera->up));
+    (is_parallel(options) ? dp_frame_parallel : dp_frame_perspective)(extent, &axes, options, camera);
+}
+
+// The extent is used only for what the options leave open.
+static void place_by_eye(dp_extent *extent, const dp_options *options, d3 up, dp_camera *camera) {
+    d3 target = is_given(options->target) ? d3_load(options->target) : extent->center;
+    d3_store(camera->eye, d3_load(options->eye));
+    d3_store(camera->target, target);
+    d3_store(camera->up, is_given(options->up) ? up : page_up(backward(camera), up, front_of(up)));
+    if (options->ortho_height > 0) {
+        camera->ortho_height = options->ortho_height;
+    } else if (options->ortho) {
+        dp_view_axes axes = dp_view_axes_of(backward(camera), d3_load(camera->up));
+        camera->ortho_height = dp_frame_height(extent, &axes, options, target);
+    }
+}
+
+static bool place_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
+    bool complete =
+        is_given(options->eye) && is_given(options->target) && (!options->ortho || options->ortho_height > 0);
+    dp_extent extent = {0};
+    bool measured = complete || dp_extent_build(&extent, scene, error);
+    if (measured) {
+        *camera = (dp_camera){.fov = options->fov};
+        d3 up = d3_unit(is_given(options->up) ? d3_load(options->up) : scene->up);
+        (is_given(options->eye) ? place_by_eye : frame_view)(&extent, options, up, camera);
+    }
+    dp_extent_free(&extent);
+    return measured;
+}
+
+static bool refuse_name(const dp_scene *scene, const char *name, dp_error *error) {
+    char names[sizeof error->message / 2] = "none";
+    for (size_t i = 0, length = 0; i < scene->cameras.count && length < sizeof names; i++)
+        length += (size_t)snprintf(names + length, sizeof names - length, "%s\"%s\"", i ? ", " : "",
+                                   scene->cameras.items[i].name);
+    return dp_fail(error, DP_ERROR_INPUT, "\"%s\" is neither a file nor a camera of the scene, which has %s", name,
+                   names);
+}
+
+static bool find_camera(const dp_scene *scene, const char *name, dp_camera *camera, dp_error *error) {
+    for (size_t i = 0; i < scene->cameras.count; i++) {
+        if (strcmp(scene->cameras.items[i].name, name) != 0) continue;
+        *camera = scene->cameras.items[i].camera;
+        return true;
+    }
+    return access(name, F_OK) == 0 ? dp_camera_read(name, camera, error) : refuse_name(scene, name, error);
+}
+
+// A stored camera keeps its lens unless parallel projection is asked for; things at its target then keep their size.
+static bool recall_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
+    if (!find_camera(scene, options->camera, camera, error)) return false;
+    if (options->ortho_height > 0)
+        camera->ortho_height = options->ortho_height;
+    else if (options->ortho && camera->ortho_height == 0)
+        camera->ortho_height = 2 * d3_length(backward(camera)) * tan(dp_radians(camera->fov) / 2);
+    return true;
+}
+
+bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
+    if (!dp_options_check(options, error)) return false;
+    dp_error cause;
+    if ((options->camera ? recall_camera : place_camera)(scene, options, camera, &cause) &&
+        dp_camera_check(camera, &cause))
+        return true;
+    return dp_fail(error, cause.status, "%s: %s", scene->source ? scene->source : "empty scene", cause.message);
+}

@@ -1,0 +1,21 @@
+// How far the scene's visible surface reaches in any direction. Hidden objects, unused vertices and triangles
+// without area do not count.
+#pragma once
+
+#include "base/pool.h"
+#include "scene/scene.h"
+
+typedef struct dp_extent {
+    const dp_scene *scene;
+    struct dp_mesh_extent *meshes;
+    d3 center;       // of the bounds in the world
+    double diagonal; // of the same
+    dp_pool pool;
+} dp_extent;
+
+// Fails if nothing is visible. Free the extent either way.
+bool dp_extent_build(dp_extent *extent, const dp_scene *scene, dp_error *error);
+void dp_extent_free(dp_extent *extent);
+
+// The world position of the vertex that lies farthest along a direction.
+d3 dp_extent_farthest(dp_extent *extent, d3 direction);

@@ -1,0 +1,108 @@
+// Coordinates here are along the view's axes, from the centre of the scene's bounds.
+#include "scene/framing.h"
+
+#define FILL 0.9 // of the page, leaving 5% on each side
+// The eye keeps this share of the diagonal clear of a spike that points at it.
+#define CLEARANCE 0.02
+
+dp_view_axes dp_view_axes_of(d3 back, d3 up) {
+    back = d3_unit(back);
+    d3 right = d3_unit(d3_cross(up, back));
+    return (dp_view_axes){.right = right, .up = d3_cross(back, right), .back = back};
+}
+
+static d3 farthest(dp_extent *extent, d3 direction) {
+    return d3_sub(dp_extent_farthest(extent, direction), extent->center);
+}
+
+static double reach(dp_extent *extent, d3 direction) {
+    return d3_dot(farthest(extent, direction), direction);
+}
+
+static double aspect(const dp_options *options) {
+    return (double)options->width / options->height;
+}
+
+static bool has_target(const dp_options *options) {
+    return !isnan(options->target[0]);
+}
+
+// The two opposite sides of a frustum across one axis of the page, pushed in until they touch the scene.
+typedef struct wedge {
+    double slope;                                          // the tangent of half its angle
+    double across;                                         // where its edge lies, along the page's axis
+    double depth;                                          // and along `back`
+    double high_across, high_depth, low_across, low_depth; // the two points of contact
+} wedge;
+
+static wedge fit_wedge(dp_extent *extent, d3 axis, d3 back, double slope) {
+    d3 high = farthest(extent, d3_step(axis, back, slope));
+    d3 low = farthest(extent, d3_step(d3_scale(axis, -1), back, slope));
+    wedge w = {slope, 0, 0, d3_dot(high, axis), d3_dot(high, back), d3_dot(low, axis), d3_dot(low, back)};
+    w.depth = ((w.high_across - w.low_across) / slope + w.high_depth + w.low_depth) / 2;
+    w.across = w.high_across - slope * (w.depth - w.high_depth);
+    return w;
+}
+
+// Where along the axis an eye at this depth sees equal margins. That is the edge of the narrower wedge which has
+// this depth; Newton's method finds its slope in a few steps, as the points of contact settle.
+static double center_across(dp_extent *extent, d3 axis, d3 back, wedge w, double depth) {
+    for (int step = 0; step < 32; step++) {
+        double slope = (w.high_across - w.low_across) / (2 * depth - w.high_depth - w.low_depth);
+        if (!(slope > 0) || fabs(slope - w.slope) <= 1e-9 * slope) break;
+        w = fit_wedge(extent, axis, back, slope);
+    }
+    return w.across;
+}
+
+// The least depth at which an eye at `across` keeps the scene inside the wedge's angle.
+static double depth_off_center(wedge w, double across) {
+    return w.depth + fabs(across - w.across) / w.slope;
+}
+
+static void place_eye(dp_camera *camera, d3 target, d3 back, double distance) {
+    d3_store(camera->target, target);
+    d3_store(camera->eye, d3_step(target, back, distance));
+}
+
+void dp_frame_perspective(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera) {
+    double slope = FILL * tan(dp_radians(options->fov) / 2), clearance = CLEARANCE * extent->diagonal;
+    wedge wide = fit_wedge(extent, axes->right, axes->back, slope * aspect(options));
+    wedge tall = fit_wedge(extent, axes->up, axes->back, slope);
+    double depth = reach(extent, axes->back) + clearance;
+    if (has_target(options)) {
+        d3 target = d3_load(options->target), offset = d3_sub(target, extent->center);
+        depth = fmax(depth, fmax(depth_off_center(wide, d3_dot(offset, axes->right)),
+                                 depth_off_center(tall, d3_dot(offset, axes->up))));
+        place_eye(camera, target, axes->back, fmax(depth - d3_dot(offset, axes->back), clearance));
+        return;
+    }
+    depth = fmax(fmax(depth, clearance), fmax(wide.depth, tall.depth));
+    d3 target = d3_step(extent->center, axes->right, center_across(extent, axes->right, axes->back, wide, depth));
+    target = d3_step(target, axes->up, center_across(extent, axes->up, axes->back, tall, depth));
+    place_eye(camera, target, axes->back, depth);
+}
+
+static double half_span(dp_extent *extent, d3 axis, d3 middle) {
+    double across = d3_dot(d3_sub(middle, extent->center), axis);
+    return fmax(reach(extent, axis) - across, reach(extent, d3_scale(axis, -1)) + across);
+}
+
+double dp_frame_height(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, d3 middle) {
+    return 2 / FILL *
+           fmax(half_span(extent, axes->up, middle), half_span(extent, axes->right, middle) / aspect(options));
+}
+
+static d3 step_to_middle(dp_extent *extent, d3 point, d3 axis) {
+    return d3_step(point, axis, (reach(extent, axis) - reach(extent, d3_scale(axis, -1))) / 2);
+}
+
+void dp_frame_parallel(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera) {
+    d3 target = has_target(options)
+                    ? d3_load(options->target)
+                    : step_to_middle(extent, step_to_middle(extent, extent->center, axes->right), axes->up);
+    // Far enough that the eye stays outside the scene when it orbits the target.
+    place_eye(camera, target, axes->back, 2 * extent->diagonal + d3_length(d3_sub(target, extent->center)));
+    camera->ortho_height =
+        options->ortho_height > 0 ? options->ortho_height : dp_frame_height(extent, axes, options, target);
+}

@@ -1,0 +1,20 @@
+// Cameras that show the whole scene, as large as the page's margin allows.
+#pragma once
+
+#include "scene/extent.h"
+
+// Unit vectors: the page's right and up, and the way from the scene back to the eye.
+typedef struct dp_view_axes {
+    d3 right, up, back;
+} dp_view_axes;
+
+// `up` need only be off the line of `back`.
+dp_view_axes dp_view_axes_of(d3 back, d3 up);
+
+// Sets eye and target, and under parallel projection the height. The scene is centred on the page, unless the
+// options give a target.
+void dp_frame_perspective(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera);
+void dp_frame_parallel(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera);
+
+// The least ortho_height that shows the scene with `middle` at the middle of the page.
+double dp_frame_height(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, d3 middle);
