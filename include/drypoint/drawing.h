@@ -53,3 +53,7 @@ void dp_drawing_free(dp_drawing *drawing);
 // The extension picks the format. The file is written beside the target and renamed, so a failure never harms an
 // existing one.
 bool dp_drawing_save(const dp_drawing *drawing, const char *path, dp_error *error);
+
+// Tells before long work whether saving will be refused: DP_ERROR_OPTION for an unknown extension, DP_ERROR_OUTPUT
+// for a place that cannot be written. It leaves no file behind.
+bool dp_output_check(const char *path, dp_error *error);

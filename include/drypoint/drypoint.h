@@ -20,3 +20,4 @@
 #include "drypoint/model.h"
 #include "drypoint/options.h"
 #include "drypoint/scene.h"
+#include "drypoint/sheet.h"

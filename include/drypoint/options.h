@@ -9,6 +9,9 @@
 // In a field that says so: let drypoint choose from the shape, the page and `detail`.
 #define DP_AUTO (-1.0)
 
+// The size of a pixel on a page that is given in pixels alone: 96 to the inch, as in SVG and CSS.
+#define DP_SCREEN_MM_PER_PIXEL (25.4 / 96)
+
 typedef enum dp_line_type {
     DP_LINE_CONTOUR,
     DP_LINE_BORDER,

@@ -9,7 +9,6 @@
 #include <strings.h>
 
 #define MM_PER_INCH 25.4
-#define SCREEN_DPI 96.0
 // At 10 pixels a millimetre, both metric and US paper sizes are whole numbers of pixels.
 #define PAPER_MM_PER_PIXEL 0.1
 
@@ -165,7 +164,7 @@ static bool take_sides(const char **cursor, double *sides, double *mm_per_unit) 
 static bool take_page(const char **cursor, dp_options *options) {
     double sides[2], mm_per_unit, dpi;
     if (!take_sides(cursor, sides, &mm_per_unit)) return false;
-    options->mm_per_pixel = mm_per_unit > 0 ? PAPER_MM_PER_PIXEL : MM_PER_INCH / SCREEN_DPI;
+    options->mm_per_pixel = mm_per_unit > 0 ? PAPER_MM_PER_PIXEL : DP_SCREEN_MM_PER_PIXEL;
     if (take(cursor, "@")) {
         if (!take_number(cursor, &dpi) || dpi <= 0) return false;
         take(cursor, "dpi");

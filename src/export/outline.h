@@ -1,0 +1,36 @@
+// The shape of a stroke's ink, for every format that fills it: the area that a disc sweeps as it moves along the
+// stroke and changes its width.
+#pragma once
+
+#include "base/array.h"
+#include "base/vector.h"
+#include "drypoint/drawing.h"
+
+// A closed polygon: the outline's points from the end of the ring before it, up to `end`.
+typedef struct dp_ring {
+    size_t end;
+    float opacity;
+} dp_ring;
+
+// Zero it before its first use. Rings may cross themselves and each other, and all wind the same way: fill
+// neighbours of one opacity together, by the nonzero rule.
+typedef struct dp_outline {
+    DP_ARRAY(v2) points;
+    DP_ARRAY(dp_ring) rings;
+    DP_ARRAY(struct dp_disc) piece; // scratch
+    bool failed;                    // memory ran out
+} dp_outline;
+
+// Replaces the outline's rings with the stroke's. False if memory runs out.
+bool dp_outline_stroke(dp_outline *outline, const dp_stroke *stroke);
+void dp_outline_free(dp_outline *outline);
+
+static inline size_t dp_ring_start(const dp_outline *outline, size_t ring) {
+    return ring > 0 ? outline->rings.items[ring - 1].end : 0;
+}
+
+// Whether this ring is the last of those that are filled together.
+static inline bool dp_ring_ends_fill(const dp_outline *outline, size_t ring) {
+    const dp_ring *rings = outline->rings.items;
+    return ring + 1 == outline->rings.count || rings[ring + 1].opacity != rings[ring].opacity;
+}
