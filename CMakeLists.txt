@@ -39,6 +39,8 @@ foreach(layer base options kernels scene import surface lines curves style expor
   endif()
 endforeach()
 
+add_subdirectory(apps/cli)
+
 if(DRYPOINT_TESTS)
   enable_testing()
   add_subdirectory(tests)

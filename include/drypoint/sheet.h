@@ -21,5 +21,8 @@ typedef struct dp_sheet {
     size_t panel_count;
 } dp_sheet;
 
+// The sheet that shows a panel's drawing and nothing else. It refers to the panel.
+dp_sheet dp_sheet_of(const dp_panel *panel);
+
 // As dp_drawing_save.
 bool dp_sheet_save(const dp_sheet *sheet, const char *path, dp_error *error);

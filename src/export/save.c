@@ -106,6 +106,16 @@ bool dp_sheet_save(const dp_sheet *sheet, const char *path, dp_error *error) {
     return saved;
 }
 
+dp_sheet dp_sheet_of(const dp_panel *panel) {
+    const dp_drawing *drawing = panel->drawing;
+    return (dp_sheet){.width = drawing->width,
+                      .height = drawing->height,
+                      .mm_per_pixel = drawing->mm_per_pixel,
+                      .ground = {drawing->ground[0], drawing->ground[1], drawing->ground[2]},
+                      .panels = panel,
+                      .panel_count = 1};
+}
+
 bool dp_drawing_save(const dp_drawing *drawing, const char *path, dp_error *error) {
     dp_panel panel = {.drawing = drawing};
     dp_sheet sheet = dp_sheet_of(&panel);

@@ -1,0 +1,193 @@
+// From the command line to a request. popt's table is made from the flags here and the library's options.
+#include "cli.h"
+
+#include <popt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_VIEWS = 100000, MAX_ROWS = 256, MAX_NAME = 48 };
+
+static status out_of_memory(void) {
+    return complain(STATUS_FAILED, "out of memory");
+}
+
+static status add_word(words *list, const char *word) {
+    char **items = reallocarray(list->items, list->count + 1, sizeof *items);
+    if (!items) return out_of_memory();
+    list->items = items;
+    items[list->count] = strdup(word);
+    if (!items[list->count]) return out_of_memory();
+    list->count++;
+    return STATUS_OK;
+}
+
+static status apply_output(request *call, const char *value) {
+    return add_word(&call->outputs, value);
+}
+
+static status apply_only(request *call, const char *value) {
+    return add_word(&call->only, value);
+}
+
+static status apply_hide(request *call, const char *value) {
+    return add_word(&call->hide, value);
+}
+
+static status apply_scalars(request *call, const char *value) {
+    free(call->scalars);
+    call->scalars = strdup(value);
+    return call->scalars ? STATUS_OK : out_of_memory();
+}
+
+static status apply_views(request *call, const char *value) {
+    char *end;
+    long views = strtol(value, &end, 10);
+    if (*end || views < 1 || views > MAX_VIEWS)
+        return complain(STATUS_WRONG_CALL, "invalid views \"%s\": expected a whole number from 1 to %d", value,
+                        MAX_VIEWS);
+    call->views = (int)views;
+    return STATUS_OK;
+}
+
+static status apply_json(request *call, const char *value) {
+    (void)value;
+    call->json = true;
+    return STATUS_OK;
+}
+
+static status apply_help(request *call, const char *value) {
+    (void)value;
+    call->help = true;
+    return STATUS_OK;
+}
+
+static const flag flags[] = {
+    {"output", 'o', TAKES_OUTPUT, "OUT", "The file to write; repeat it for more formats.", apply_output},
+    {"only", 0, 0, "NAME", "Show only this object or assembly; * stands for any characters. Repeat it for more.",
+     apply_only},
+    {"hide", 0, 0, "NAME", "Leave out this object or assembly, named in the same way.", apply_hide},
+    {"scalars", 0, TAKES_DRAWING, "FILE", "A text file with one number for each vertex. Implies --shading scalar.",
+     apply_scalars},
+    {"views", 0, TAKES_VIEWS, "N", "How many views to time; 24 by default.", apply_views},
+    {"json", 0, TAKES_JSON, NULL, "Print JSON.", apply_json},
+    {"help", 'h', 0, NULL, "Show this help.", apply_help},
+};
+
+const flag *flag_at(size_t index) {
+    return index < sizeof flags / sizeof *flags ? &flags[index] : NULL;
+}
+
+bool takes_flag(const command *chosen, const flag *row) {
+    return (chosen->takes & row->needs) == row->needs;
+}
+
+bool takes_option(const command *chosen, const dp_option *option) {
+    return chosen->takes & TAKES_DRAWING || strcmp(option->name, "threads") == 0;
+}
+
+// What a row of popt's table stands for: a flag, or else an option. A switch has two rows, NAME and no-NAME.
+typedef struct meaning {
+    const flag *own;
+    const dp_option *option;
+    const char *value; // of a switch
+    char name[MAX_NAME];
+} meaning;
+
+typedef struct table {
+    struct poptOption rows[MAX_ROWS]; // ends with a row of zeros
+    meaning meanings[MAX_ROWS];
+    int count;
+} table;
+
+static void add_row(table *known, const char *prefix, const char *name, bool has_value, meaning meant) {
+    if (known->count + 1 == MAX_ROWS) return;
+    int index = known->count++;
+    snprintf(meant.name, sizeof meant.name, "%s%s", prefix, name);
+    known->meanings[index] = meant;
+    known->rows[index] = (struct poptOption){.longName = known->meanings[index].name,
+                                             .shortName = meant.own ? meant.own->letter : 0,
+                                             .argInfo = has_value ? POPT_ARG_STRING : POPT_ARG_NONE,
+                                             .val = index + 1};
+}
+
+static void fill_table(table *known, const command *chosen) {
+    const flag *own;
+    for (size_t i = 0; (own = flag_at(i)); i++)
+        if (takes_flag(chosen, own)) add_row(known, "", own->name, own->placeholder != NULL, (meaning){.own = own});
+    const dp_option *option;
+    for (size_t i = 0; (option = dp_option_at(i)); i++) {
+        if (!takes_option(chosen, option)) continue;
+        bool is_switch = option->type == DP_OPTION_SWITCH;
+        add_row(known, "", option->name, !is_switch, (meaning){.option = option, .value = is_switch ? "on" : NULL});
+        if (is_switch) add_row(known, "no-", option->name, false, (meaning){.option = option, .value = "off"});
+    }
+}
+
+static status apply(request *call, const meaning *meant, const char *value) {
+    if (meant->own) return meant->own->apply(call, value);
+    call->shading_given |= strcmp(meant->option->name, "shading") == 0;
+    dp_error error;
+    if (dp_options_set(&call->options, meant->option->name, meant->value ? meant->value : value, &error))
+        return STATUS_OK;
+    return report_error(&error);
+}
+
+static status refuse_flag(const table *known, const command *chosen, const char *word, int fault) {
+    if (fault == POPT_ERROR_MALLOC) return out_of_memory();
+    if (fault == POPT_ERROR_NOARG)
+        return complain(STATUS_WRONG_CALL, "%s needs a value: see drypoint %s --help", word, chosen->name);
+    if (fault != POPT_ERROR_BADOPT) return complain(STATUS_WRONG_CALL, "%s: %s", word, poptStrerror(fault));
+    char names[MAX_ROWS * (MAX_NAME + 4)] = "", *end = names;
+    for (int i = 0; i < known->count; i++) end += sprintf(end, "%s--%s", i ? ", " : "", known->meanings[i].name);
+    return complain(STATUS_WRONG_CALL, "unknown flag \"%.200s\": %s takes %s", word, chosen->name, names);
+}
+
+static status read_words(poptContext context, const table *known, const command *chosen, request *call) {
+    status result = STATUS_OK;
+    for (int code; result == STATUS_OK && (code = poptGetNextOpt(context)) != -1;) {
+        if (code < 0) return refuse_flag(known, chosen, poptBadOption(context, POPT_BADOPTION_NOALIAS), code);
+        char *value = poptGetOptArg(context);
+        result = code == 0 ? add_word(&call->models, value) : apply(call, &known->meanings[code - 1], value);
+        free(value);
+    }
+    return result;
+}
+
+static status complete(const command *chosen, request *call) {
+    bool lacks_output = chosen->takes & TAKES_OUTPUT && call->outputs.count == 0;
+    if (call->models.count == 0 || lacks_output)
+        return complain(STATUS_WRONG_CALL, "no %s: expected drypoint %s %s", call->models.count ? "output" : "model",
+                        chosen->name, chosen->usage);
+    if (call->scalars && !call->shading_given) call->options.shading = DP_SHADING_SCALAR;
+    if (!call->scalars && call->options.shading == DP_SHADING_SCALAR)
+        return complain(STATUS_WRONG_CALL, "--shading scalar needs --scalars FILE");
+    dp_error error;
+    return dp_options_check(&call->options, &error) ? STATUS_OK : report_error(&error);
+}
+
+status parse_request(const command *chosen, int argc, const char **argv, request *call) {
+    *call = (request){.options = dp_options_default(), .views = 24};
+    table known = {0};
+    fill_table(&known, chosen);
+    unsetenv("POSIXLY_CORRECT"); // with which popt would take every flag after the model for another model
+    poptContext context = poptGetContext(NULL, argc, argv, known.rows, POPT_CONTEXT_ARG_OPTS | POPT_CONTEXT_NO_EXEC);
+    if (!context) return out_of_memory();
+    status result = read_words(context, &known, chosen, call);
+    poptFreeContext(context);
+    return result == STATUS_OK && !call->help ? complete(chosen, call) : result;
+}
+
+static void free_words(words *list) {
+    for (size_t i = 0; i < list->count; i++) free(list->items[i]);
+    free(list->items);
+}
+
+void free_request(request *call) {
+    free_words(&call->models);
+    free_words(&call->outputs);
+    free_words(&call->only);
+    free_words(&call->hide);
+    free(call->scalars);
+    dp_options_free(&call->options);
+}

@@ -1,0 +1,89 @@
+// The drypoint command. A function that returns a status has already told the user of any failure.
+#pragma once
+
+#include "drypoint/drypoint.h"
+
+typedef enum status { STATUS_OK, STATUS_FAILED, STATUS_WRONG_CALL } status;
+
+// Copies of words from the command line.
+typedef struct words {
+    char **items;
+    size_t count;
+} words;
+
+// What the command line asks for.
+typedef struct request {
+    words models, outputs, only, hide;
+    dp_options options;
+    bool shading_given;
+    char *scalars; // a file, or NULL
+    int views;
+    bool json, help;
+} request;
+
+// The sets of flags that a command may take.
+enum {
+    TAKES_DRAWING = 1 << 0, // the options that shape a drawing
+    TAKES_OUTPUT = 1 << 1,
+    TAKES_JSON = 1 << 2,
+    TAKES_VIEWS = 1 << 3,
+};
+
+typedef struct command {
+    const char *name, *usage, *summary;
+    unsigned takes;
+    status (*run)(const request *call);
+} command;
+
+// A flag of the command's own. The rest come from the library's table of options.
+typedef struct flag {
+    const char *name;
+    char letter;             // or 0
+    unsigned needs;          // of TAKES_..., or 0 if every command has it
+    const char *placeholder; // NULL if it has no value
+    const char *help;
+    status (*apply)(request *call, const char *value);
+} flag;
+
+// arguments.c
+const flag *flag_at(size_t index); // NULL past the last
+bool takes_flag(const command *chosen, const flag *row);
+bool takes_option(const command *chosen, const dp_option *option);
+// `argv[0]` is the command's name. Free the request whatever the status.
+status parse_request(const command *chosen, int argc, const char **argv, request *call);
+void free_request(request *call);
+
+// help.c
+void print_overview(const command *commands, size_t count);
+void print_help(const command *chosen);
+
+// terminal.c
+__attribute__((format(printf, 1, 2))) void say(const char *format, ...); // one line on standard error
+#define complain(result, ...) (say(__VA_ARGS__), result)
+status report_error(const dp_error *error);
+const dp_progress *terminal_progress(void); // NULL unless standard error is a terminal
+void clear_progress(void);
+double milliseconds(void);
+
+// inputs.c
+status load_scene(const request *call, dp_scene **scene); // destroy the scene whatever the status
+
+// The scene of a request, ready to draw.
+typedef struct subject {
+    dp_scene *scene;
+    dp_model *model;
+    dp_camera camera;
+    double load_ms, create_ms;
+} subject;
+
+status open_subject(const request *call, subject *opened); // close it whatever the status
+void close_subject(subject *opened);
+status report_drawing_error(const request *call, const dp_error *error); // names the model
+
+// outputs.c
+status check_outputs(const request *call);
+status save_outputs(const request *call, const dp_sheet *sheet);
+
+status run_draw(const request *call);
+status run_info(const request *call);
+status run_bench(const request *call);

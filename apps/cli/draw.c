@@ -1,0 +1,34 @@
+// drypoint draw
+#include "cli.h"
+
+static void note_missing_lines(const request *call, const dp_drawing *drawing) {
+    const char *model = call->models.items[0];
+    uint32_t missing = call->options.lines;
+    for (size_t i = 0; i < drawing->stroke_count; i++) missing &= ~DP_LINE_BIT(drawing->strokes[i].type);
+    for (dp_line_type type = 0; type < DP_LINE_TYPE_COUNT; type++)
+        if (missing & DP_LINE_BIT(type)) say("%s: found no %s lines in this view", model, dp_line_type_name(type));
+    if (!missing && drawing->stroke_count == 0) say("%s: found no lines in this view; the page is empty", model);
+}
+
+static status draw_subject(const request *call, const subject *opened, dp_drawing *drawing) {
+    dp_error error;
+    if (!dp_draw(opened->model, &call->options, &opened->camera, drawing, &error))
+        return report_drawing_error(call, &error);
+    dp_panel panel = {.drawing = drawing};
+    dp_sheet sheet = dp_sheet_of(&panel);
+    status result = save_outputs(call, &sheet);
+    if (result == STATUS_OK) note_missing_lines(call, drawing);
+    return result;
+}
+
+status run_draw(const request *call) {
+    status result = check_outputs(call);
+    if (result != STATUS_OK) return result;
+    subject opened;
+    dp_drawing drawing = {0};
+    result = open_subject(call, &opened);
+    if (result == STATUS_OK) result = draw_subject(call, &opened, &drawing);
+    dp_drawing_free(&drawing);
+    close_subject(&opened);
+    return result;
+}

@@ -1,0 +1,53 @@
+// The files that a request writes.
+#include "cli.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+
+static bool is_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool is_input(const request *call, const char *path) {
+    for (size_t i = 0; i < call->models.count; i++)
+        if (is_same_file(call->models.items[i], path)) return true;
+    return call->scalars && is_same_file(call->scalars, path);
+}
+
+status check_outputs(const request *call) {
+    for (size_t i = 0; i < call->outputs.count; i++) {
+        const char *path = call->outputs.items[i];
+        dp_error error;
+        if (!dp_output_check(path, &error)) return report_error(&error);
+        if (is_input(call, path)) return complain(STATUS_FAILED, "%s: cannot write: it is also an input", path);
+    }
+    return STATUS_OK;
+}
+
+static volatile sig_atomic_t held_signal;
+
+static void hold_signal(int number) {
+    held_signal = number;
+}
+
+// An interrupt waits for the file in hand, which would otherwise stay behind under its temporary name.
+static bool save_whole(const dp_sheet *sheet, const char *path, dp_error *error) {
+    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+    enum { COUNT = sizeof interrupts / sizeof *interrupts };
+    struct sigaction before[COUNT], hold = {.sa_handler = hold_signal};
+    held_signal = 0;
+    for (int i = 0; i < COUNT; i++) sigaction(interrupts[i], &hold, &before[i]);
+    bool saved = dp_sheet_save(sheet, path, error);
+    for (int i = 0; i < COUNT; i++) sigaction(interrupts[i], &before[i], NULL);
+    if (held_signal) raise(held_signal);
+    return saved;
+}
+
+status save_outputs(const request *call, const dp_sheet *sheet) {
+    for (size_t i = 0; i < call->outputs.count; i++) {
+        dp_error error;
+        if (!save_whole(sheet, call->outputs.items[i], &error)) return report_error(&error);
+    }
+    return STATUS_OK;
+}
