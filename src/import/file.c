@@ -62,3 +62,16 @@ void dp_file_close(dp_file *file) {
     if (file->mapped) munmap((void *)file->bytes, file->size);
     *file = (dp_file){0};
 }
+
+size_t dp_cursor_read(dp_cursor *cursor, void *out, size_t size) {
+    if (size > cursor->file.size - cursor->at) size = cursor->file.size - cursor->at;
+    if (size) memcpy(out, cursor->file.bytes + cursor->at, size);
+    cursor->at += size;
+    return size;
+}
+
+bool dp_cursor_seek(dp_cursor *cursor, size_t offset, int origin) {
+    size_t at = offset + (origin == SEEK_SET ? 0 : origin == SEEK_CUR ? cursor->at : cursor->file.size);
+    if (at <= cursor->file.size) cursor->at = at;
+    return at <= cursor->file.size;
+}

@@ -25,3 +25,14 @@ static inline bool dp_file_starts_with(const dp_file *file, const char *magic) {
 void dp_file_release(const dp_file *file, size_t from, size_t to);
 
 void dp_file_close(dp_file *file);
+
+// Reading a file piece by piece, for libraries that want a stream.
+typedef struct dp_cursor {
+    dp_file file;
+    size_t at;
+} dp_cursor;
+
+// Returns how many bytes there were.
+size_t dp_cursor_read(dp_cursor *cursor, void *out, size_t size);
+// `origin` is SEEK_SET, SEEK_CUR or SEEK_END. An offset backwards comes as a huge number, and wraps.
+bool dp_cursor_seek(dp_cursor *cursor, size_t offset, int origin);
