@@ -17,8 +17,7 @@ typedef struct dp_import {
 } dp_import;
 
 typedef bool dp_reader(dp_import *import);
-dp_reader dp_read_ply, dp_read_stl, dp_read_obj, dp_read_off, dp_read_gltf, dp_read_3mf;
-dp_reader dp_read_with_assimp, dp_read_collada;
+dp_reader dp_read_ply, dp_read_stl, dp_read_obj, dp_read_off, dp_read_gltf, dp_read_3mf, dp_read_with_assimp;
 
 // dp_scene_load for bytes at hand. `path` picks the format, and is where companion files are looked for.
 bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const dp_progress *progress, dp_error *error);

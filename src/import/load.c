@@ -6,15 +6,14 @@
 static const struct {
     const char *extension;
     dp_reader *read;
-} readers[] = {{"ply", dp_read_ply},   {"stl", dp_read_stl},  {"obj", dp_read_obj},     {"off", dp_read_off},
-               {"gltf", dp_read_gltf}, {"glb", dp_read_gltf}, {"dae", dp_read_collada}, {"3mf", dp_read_3mf}};
+} readers[] = {{"ply", dp_read_ply},   {"stl", dp_read_stl},  {"obj", dp_read_obj}, {"off", dp_read_off},
+               {"gltf", dp_read_gltf}, {"glb", dp_read_gltf}, {"3mf", dp_read_3mf}};
 
 // Files that people take for models, by their first bytes.
 static const struct {
     const char *magic, *advice;
 } look_alikes[] = {
     {"version https://git-lfs", "a Git LFS pointer, not the model; fetch it with git lfs pull"},
-    {"\x1f\x8b\x08", "compressed with gzip; unpack it first"},
     {"DRACO\x02", "a bare Draco file; convert it with draco_decoder -i IN.drc -o OUT.ply"},
     {"<!DOCTYPE html", "a web page, not a model; its download may have failed"},
     {"<!doctype html", "a web page, not a model; its download may have failed"},
@@ -35,10 +34,13 @@ static bool read_model(dp_import *import) {
         if (dp_file_starts_with(file, look_alikes[i].magic)) return dp_import_fail(import, "%s", look_alikes[i].advice);
     const char *name = basename(import->path), *dot = strrchr(name, '.');
     dp_span stem = dot && dot > name ? (dp_span){name, (size_t)(dot - name)} : dp_span_of(name);
-    dp_reader *read = choose_reader(file, dp_span_of(dot ? dot + 1 : NULL));
-    bool utf16 = dp_file_starts_with(file, "\xff\xfe") || dp_file_starts_with(file, "\xfe\xff");
-    if (utf16 && read != dp_read_with_assimp && read != dp_read_collada)
+    dp_span extension = dp_span_of(dot ? dot + 1 : NULL);
+    dp_reader *read = choose_reader(file, extension);
+    bool ours = read != dp_read_with_assimp;
+    if (ours && (dp_file_starts_with(file, "\xff\xfe") || dp_file_starts_with(file, "\xfe\xff")))
         return dp_import_fail(import, "the text is in UTF-16; save it as UTF-8");
+    if ((ours || dp_span_is(extension, "gz")) && dp_file_starts_with(file, "\x1f\x8b\x08"))
+        return dp_import_fail(import, "compressed with gzip; unpack it first");
     return dp_scene_push_node(import->scene, stem, DP_NO_NODE, NULL, import->error) && read(import);
 }
 

@@ -86,6 +86,10 @@ static bool read_property(dp_import *import, dp_text *text, dp_ply_header *heade
 }
 
 static bool check_elements(dp_import *import, const dp_text *text, const dp_ply_header *header) {
+    bool has_faces = false;
+    for (size_t i = 0; i < header->elements.count; i++)
+        has_faces |= header->elements.items[i].kind >= DP_PLY_FACES && header->elements.items[i].count;
+    if (!has_faces) return dp_import_fail_faceless(import, header->vertex_count);
     size_t left = (size_t)(text->end - text->at) + header->ascii; // the last line needs no line end
     for (size_t i = 0; i < header->elements.count; i++) {
         const dp_ply_element *element = &header->elements.items[i];
