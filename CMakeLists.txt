@@ -40,6 +40,7 @@ foreach(layer base options kernels scene import surface lines curves style expor
 endforeach()
 
 add_subdirectory(apps/cli)
+add_subdirectory(examples)
 
 if(DRYPOINT_TESTS)
   enable_testing()

@@ -4,6 +4,7 @@
 #include "export/outline.h"
 #include "export/paint.h"
 
+#include <resolv.h>
 #include <string.h>
 
 // Escapes UTF-8 for an attribute or an element. What XML cannot hold at all becomes a space.
@@ -104,12 +105,10 @@ static bool put_strokes(FILE *file, const dp_drawing *drawing, const char *prefi
 }
 
 static void put_base64(FILE *file, const unsigned char *bytes, size_t count) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < count; i += 3) {
-        uint32_t bits = 0;
-        for (size_t k = 0; k < 3; k++) bits = bits << 8 | (i + k < count ? bytes[i + k] : 0);
-        for (size_t k = 0; k < 4; k++) putc_unlocked(i + k <= count ? digits[bits >> (18 - 6 * k) & 63] : '=', file);
-    }
+    enum { CHUNK = 3 * 1024 }; // a multiple of three needs no padding
+    char text[CHUNK / 3 * 4 + 1];
+    for (size_t i = 0; i < count; i += CHUNK)
+        if (b64_ntop(bytes + i, count - i < CHUNK ? count - i : CHUNK, text, sizeof text) > 0) fputs(text, file);
 }
 
 static bool put_underlay(FILE *file, const dp_drawing *drawing, const char *prefix) {
