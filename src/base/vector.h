@@ -1,7 +1,12 @@
 // Small vectors: v2 on the page, v3 for recentred geometry, d3 where world coordinates need double precision.
 #pragma once
 
+#ifdef __OPENCL_C_VERSION__
+#define sqrtf sqrt
+#define fabsf fabs
+#else
 #include <math.h>
+#endif
 
 typedef struct v2 {
     float x, y;
@@ -9,9 +14,6 @@ typedef struct v2 {
 typedef struct v3 {
     float x, y, z;
 } v3;
-typedef struct d3 {
-    double x, y, z;
-} d3;
 
 // Unlike fminf and fmaxf, these compile to one instruction.
 static inline float dp_min(float a, float b) {
@@ -29,9 +31,6 @@ static inline float dp_lerp(float a, float b, float t) {
 static inline float dp_smoothstep(float low, float high, float x) {
     float t = dp_clamp((x - low) / (high - low), 0, 1);
     return t * t * (3 - 2 * t);
-}
-static inline double dp_radians(double degrees) {
-    return degrees * (M_PI / 180);
 }
 
 static inline v2 v2_add(v2 a, v2 b) {
@@ -111,6 +110,15 @@ static inline v3 v3_max(v3 a, v3 b) {
     return (v3){dp_max(a.x, b.x), dp_max(a.y, b.y), dp_max(a.z, b.z)};
 }
 
+// Kernels use only what is above: double precision is optional on a GPU.
+#ifndef __OPENCL_C_VERSION__
+typedef struct d3 {
+    double x, y, z;
+} d3;
+
+static inline double dp_radians(double degrees) {
+    return degrees * (M_PI / 180);
+}
 static inline d3 d3_load(const double *xyz) {
     return (d3){xyz[0], xyz[1], xyz[2]};
 }
@@ -154,3 +162,4 @@ static inline d3 d3_from(v3 a) {
 static inline v3 v3_from(d3 a) {
     return (v3){(float)a.x, (float)a.y, (float)a.z};
 }
+#endif

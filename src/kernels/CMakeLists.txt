@@ -1,0 +1,15 @@
+function(drypoint_kernels name lanes)
+  add_library(kernels_${name} OBJECT cpu.c)
+  target_include_directories(kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(kernels_${name} PRIVATE DP_LANES=${lanes} DP_TABLE=dp_kernels_${name}
+                                                     DP_TABLE_NAME="cpu ${name}")
+  target_compile_options(kernels_${name} PRIVATE ${ARGN})
+  target_sources(drypoint PRIVATE $<TARGET_OBJECTS:kernels_${name}>)
+endfunction()
+
+drypoint_kernels(baseline 4)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  drypoint_kernels(avx2 8 -mavx2)
+  drypoint_kernels(avx512 16 -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+endif()
+target_sources(drypoint PRIVATE dispatch.c)

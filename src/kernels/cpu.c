@@ -1,0 +1,83 @@
+// Loops around the kernels. Compiled once for each instruction set, with its DP_LANES, DP_TABLE and DP_TABLE_NAME.
+#include "kernels/all.h"
+#include "kernels/kernels.h"
+
+DP_KERNEL uint8_t summarize(const int *codes) {
+    int flags = 0;
+    for (int i = 0; i < DP_BLOCK; i++) flags |= codes[i];
+    return flags & DP_CODE_FLAGS;
+}
+
+// The private copy of the data tells the compiler that no store changes it.
+#define DP_PASS_LOOP(name)                                                                                             \
+    static void run_##name(const dp_pass_data *shared, size_t begin, size_t end, const uint8_t *wanted,                \
+                           uint8_t *summaries) {                                                                       \
+        const dp_pass_data data = *shared;                                                                             \
+        for (size_t block = begin; block < end; block++) {                                                             \
+            if (wanted && !wanted[block]) continue;                                                                    \
+            for (int lane = 0; lane < DP_BLOCK; lane += DP_LANES) pass_##name(&data, block *DP_BLOCK + lane);          \
+            if (summaries) summaries[block] = summarize(data.code + block * DP_BLOCK);                                 \
+        }                                                                                                              \
+    }
+DP_EACH_PASS(DP_PASS_LOOP)
+
+static void cull(const dp_block_bounds *bounds, const dp_viewpoint *view, size_t begin, size_t end, uint8_t *flags) {
+    for (size_t first = begin; first < end; first += DP_LANES) {
+        vint lanes = cull_blocks(bounds, view, first);
+        for (int lane = 0; lane < DP_LANES; lane++) flags[first + lane] = lanes[lane];
+    }
+}
+
+static size_t find_candidates(const dp_pass_data *data, int rules, uint32_t begin, uint32_t end, uint32_t *found) {
+    const int *code = data->code;
+    size_t count = 0;
+    for (uint32_t triangle = begin; triangle < end; triangle++) {
+        const uint32_t *corners = data->surface.triangles + 3 * (size_t)triangle;
+        found[count] = triangle;
+        count += may_hold_line(code[corners[0]], code[corners[1]], code[corners[2]], rules);
+    }
+    return count;
+}
+
+// Bounds only decide what is skipped, so here the order of sums may differ between widths.
+static dp_ring_extent bound_rings(const dp_fields *fields, uint32_t first, uint32_t count, v3 center) {
+    dp_ring_extent extent = {.least_cosine = 1};
+    for (uint32_t lanes = 0; lanes < count; lanes += DP_LANES) {
+        vv3 sum = first_face_normal(fields, first + lanes);
+        for (int lane = 0; lane < DP_LANES; lane++)
+            extent.axis = v3_add(extent.axis, (v3){sum.x[lane], sum.y[lane], sum.z[lane]});
+    }
+    extent.axis = v3_unit(extent.axis);
+    for (uint32_t lanes = 0; lanes < count; lanes += DP_LANES) {
+        vfloat radius, cosine;
+        measure_ring(fields, first + lanes, center, extent.axis, &radius, &cosine);
+        vint open = ring_is_open(fields, first + lanes);
+        for (uint32_t lane = 0; lane < DP_LANES && lanes + lane < count; lane++) {
+            extent.radius = dp_max(extent.radius, radius[lane]);
+            extent.least_cosine = dp_min(extent.least_cosine, cosine[lane]);
+            extent.open |= open[lane] != 0;
+        }
+    }
+    return extent;
+}
+
+// The bell is (1 - r^2 / reach^2)^3, whose variance along each axis is reach^2 / 10. Rows are added in one order at
+// every width, so the sums agree to the bit.
+static void sum_rows(const dp_neighborhood *near, const float *rows, v3 point, float reach, float *sum) {
+    vfloat total[DP_ROW / DP_LANES] = {0};
+    for (size_t first = 0; first < near->count; first += DP_LANES) {
+        vv3 offset = vv3_sub(vv3_load((dp_vectors){near->x, near->y, near->z}, first), vv3_splat(point));
+        vfloat bell = vpositive(1.0f - vv3_dot(offset, offset) * (1 / (reach * reach)));
+        float weights[DP_LANES];
+        vstore(weights, bell * bell * bell * vload(near->weights + first));
+        for (int lane = 0; lane < DP_LANES; lane++) {
+            const float *row = rows + (size_t)near->rows[first + lane] * DP_ROW;
+            for (int i = 0; i < DP_ROW / DP_LANES; i++) total[i] += weights[lane] * vload(row + i * DP_LANES);
+        }
+    }
+    for (int i = 0; i < DP_ROW / DP_LANES; i++) vstore(sum + i * DP_LANES, total[i]);
+}
+
+#define DP_PASS_ENTRY(name) [DP_PASS_##name] = run_##name,
+const dp_kernels DP_TABLE = {DP_TABLE_NAME, {DP_EACH_PASS(DP_PASS_ENTRY)}, cull, find_candidates, bound_rings,
+                             sum_rows};

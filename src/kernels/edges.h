@@ -1,0 +1,73 @@
+// The triangle pass of the families that run along mesh edges: contours, borders, creases and materials.
+// Contours are the mesh's own folds, not the zeros of an interpolated n . v, so they bound exactly what is hidden.
+#pragma once
+
+#include "kernels/facing.h"
+
+// How strong a fillet's border is, where a sharp edge is 1.
+#define DP_TANGENT_STRENGTH 0.2f
+
+DP_KERNEL v3 opposite_point(const dp_fields *s, uint32_t edge) {
+    return s->points[s->triangles[dp_previous_corner(edge)]];
+}
+
+DP_KERNEL void start_edge_segment(const dp_fields *s, uint32_t edge, dp_segment *segment) {
+    for (int end = 0; end < 2; end++) {
+        uint32_t vertex = s->triangles[end ? dp_next_corner(edge) : edge];
+        segment->keys[end] = s->welded[vertex];
+        segment->ends[end] = s->points[vertex];
+        segment->strengths[end] =
+            (s->edges[edge] & (DP_EDGE_CREASE | DP_EDGE_TANGENT)) == DP_EDGE_TANGENT ? DP_TANGENT_STRENGTH : 1;
+    }
+    segment->side = (v3){0, 0, 0};
+    segment->triangle = edge / 3;
+    segment->flags = s->edges[edge] & DP_EDGE_MACHINED ? DP_SEGMENT_MACHINED : 0;
+}
+
+DP_KERNEL bool is_convex(const dp_fields *s, uint32_t edge) {
+    v3 beyond = v3_sub(opposite_point(s, s->twins[edge]), s->points[s->triangles[edge]]);
+    return v3_dot(triangle_cross(s->points, s->triangles, edge / 3), beyond) <= 0;
+}
+
+DP_KERNEL bool is_fold(const dp_fields *s, const dp_viewpoint *view, uint32_t edge) {
+    bool differ = faces_eye(s, view, edge / 3) != faces_eye(s, view, s->twins[edge] / 3);
+    return differ != !!(s->edges[edge] & DP_EDGE_TWISTED);
+}
+
+// Each edge is taken once, from the lesser of its halves.
+DP_KERNEL bool trace_contour(const dp_fields *s, const dp_viewpoint *view, uint32_t edge, dp_segment *segment) {
+    uint32_t twin = s->twins[edge];
+    if (twin == DP_NO_TWIN || twin < edge || !is_fold(s, view, edge)) return false;
+    start_edge_segment(s, edge, segment);
+    // A face folded flat onto its twin, as on a two-sided sheet, is as good as convex.
+    if (!(s->edges[edge] & DP_EDGE_CREASE) && !is_convex(s, edge) && inside_is_hidden(view, segment)) return false;
+
+    // Both faces lie to one side of the plane through the edge and the eye; the other side is free.
+    v3 start = segment->ends[0];
+    v3 side = v3_unit(v3_cross(v3_unit(v3_sub(segment->ends[1], start)), sight_line(view, start)));
+    float faces =
+        v3_dot(side, v3_sub(opposite_point(s, edge), start)) + v3_dot(side, v3_sub(opposite_point(s, twin), start));
+    segment->side = faces > 0 ? v3_scale(side, -1) : side;
+    return true;
+}
+
+// An edge with a flag among `wanted`. With `folds_drawn`, contours have taken those that are folds.
+DP_KERNEL bool trace_marked_edge(const dp_fields *s, const dp_viewpoint *view, uint32_t edge, int wanted,
+                                 bool folds_drawn, dp_segment *segment) {
+    uint32_t twin = s->twins[edge];
+    if (!(s->edges[edge] & wanted) || twin < edge) return false;
+    start_edge_segment(s, edge, segment);
+    if (twin == DP_NO_TWIN) {
+        // A border is tested just off its face. At a junction the test is just on it, so that a wall inside a solid
+        // does not show through.
+        bool junction = s->edges[edge] & DP_EDGE_JUNCTION;
+        v3 normal = v3_unit(triangle_cross(s->points, s->triangles, edge / 3));
+        segment->side =
+            v3_scale(v3_unit(v3_cross(v3_sub(segment->ends[1], segment->ends[0]), normal)), junction ? -1.0f : 1.0f);
+        if (junction) segment->flags |= DP_SEGMENT_JUNCTION;
+        return true;
+    }
+    if (is_fold(s, view, edge)) return !folds_drawn && trace_contour(s, view, edge, segment);
+    segment->flags |= is_convex(s, edge) ? DP_SEGMENT_RIDGE : DP_SEGMENT_VALLEY;
+    return turn_to_eye(s, view, segment);
+}

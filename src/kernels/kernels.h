@@ -1,0 +1,64 @@
+// The kernels as the CPU calls them: one table for each instruction set, all compiled from the same source.
+#pragma once
+
+#include "drypoint/options.h"
+#include "kernels/data.h"
+
+// Every DP_PASS.
+// clang-format off
+#define DP_EACH_PASS(X) \
+    X(normals) X(curvature) X(to_tensor) X(from_tensor) X(gradient_weights) X(strength_slope) X(view_curvature) \
+    X(radial_curvature) X(radial_slope) X(principal_highlight) X(laplacian) X(contour_vertices) \
+    X(greatest_curvature) X(ridge_kind) X(parabolic) X(section) X(demarcating) X(relief_slope) X(curvature_sum) \
+    X(normal_laplacian) X(diffuse) X(enhanced) X(exaggerated) X(given_shade) X(shade_gradient) X(fade_lighting) \
+    X(blend_lighting) X(isophote)
+// clang-format on
+
+#define DP_PASS_ENUMERATOR(name) DP_PASS_##name,
+typedef enum dp_pass { DP_PASS_NONE, DP_EACH_PASS(DP_PASS_ENUMERATOR) DP_PASS_COUNT } dp_pass;
+
+// Smoothing averages rows of this many numbers.
+#define DP_ROW 16
+
+// The rows near one point of the surface. Each array is padded to whole blocks, with zero weights.
+typedef struct dp_neighborhood {
+    float *x, *y, *z, *weights;
+    uint32_t *rows;
+    size_t count;
+} dp_neighborhood;
+
+// What the rings of one block's vertices cover.
+typedef struct dp_ring_extent {
+    float radius;
+    v3 axis;            // the mean normal of their faces
+    float least_cosine; // between it and any of those normals
+    bool open;          // some ring ends at a crease or border
+} dp_ring_extent;
+
+typedef struct dp_kernels {
+    const char *name;
+
+    // Runs on the blocks from `begin` to `end` that are `wanted`, or on all if that is NULL. If there are
+    // `summaries`, each gets the DP_CODE_ flags of its block's vertices, combined.
+    void (*passes[DP_PASS_COUNT])(const dp_pass_data *data, size_t begin, size_t end, const uint8_t *wanted,
+                                  uint8_t *summaries);
+
+    // DP_BLOCK_ flags for blocks `begin` to `end`, both multiples of DP_BLOCK.
+    void (*cull)(const dp_block_bounds *bounds, const dp_viewpoint *view, size_t begin, size_t end, uint8_t *flags);
+
+    // Lists the triangles from `begin` to `end` that may hold a line, and returns how many.
+    size_t (*find_candidates)(const dp_pass_data *data, int rules, uint32_t begin, uint32_t end, uint32_t *found);
+
+    // For the `count` vertices from `first`, the start of a block. The radius is measured from `center`.
+    dp_ring_extent (*bound_rings)(const dp_fields *fields, uint32_t first, uint32_t count, v3 center);
+
+    // The sum of nearby rows, each by its weight and by a bell that reaches zero at `reach` from `point`.
+    void (*sum_rows)(const dp_neighborhood *near, const float *rows, v3 point, float reach, float *sum);
+} dp_kernels;
+
+// NULL if this processor lacks the instruction set.
+const dp_kernels *dp_kernels_for(dp_simd simd);
+
+// Runs a pass over all of `block_count` blocks that are `wanted`, in parallel.
+void dp_run_pass(const dp_kernels *kernels, int threads, dp_pass pass, const dp_pass_data *data, size_t block_count,
+                 const uint8_t *wanted, uint8_t *summaries);

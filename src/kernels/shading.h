@@ -1,0 +1,102 @@
+// Shadings, and the lines drawn from them: photic extremum lines (Zhang 2010) and isophotes.
+#pragma once
+
+#include "kernels/code.h"
+
+// Rusinkiewicz 2006 calls this a: how steeply each scale turns from dark to light.
+#define DP_EXAGGERATION 4.0f
+
+DP_KERNEL bool lamp_is_on(const dp_pass_data *d, int lamp) {
+    return d->lighting < 0 ? d->lamps[lamp].region_radius == 0 : lamp == d->lighting;
+}
+
+// Zhang's first pass. A lamp at the eye keeps its sign behind the contour, where clamping would make a false edge.
+// Other lamps light the side that the eye sees.
+DP_PASS(diffuse) {
+    vv3 position = vv3_load(d->surface.position, first), normal = vv3_load(d->surface.normal, first);
+    vfloat facing = vv3_dot(normal, toward(d->view.eye, position)), shade = vsplat(0);
+    for (int i = 0; i < d->lamp_count; i++) {
+        if (!lamp_is_on(d, i)) continue;
+        vfloat light = facing;
+        if (!d->lamps[i].at_eye)
+            light = vsign(facing) * vpositive(vsign(facing) * vv3_dot(normal, toward(d->lamps[i].source, position)));
+        shade += d->lamps[i].intensity * light;
+    }
+    vstore(d->shade + first, shade);
+}
+
+// Zhang, section 4. The factor (lambda_u lambda_v)^gamma is given.
+DP_PASS(enhanced) {
+    pass_diffuse(d, first);
+    vstore(d->shade + first, vload(d->shade + first) * vload(d->given + first));
+}
+
+// Rusinkiewicz 2006: each scale is lit at a grazing angle to the next smoother one.
+DP_PASS(exaggerated) {
+    vv3 position = vv3_load(d->surface.position, first);
+    vfloat shade = vsplat(0);
+    for (int i = 0; i < d->lamp_count; i++) {
+        if (!lamp_is_on(d, i)) continue;
+        vv3 light = toward(d->lamps[i].source, position),
+            smoother = vv3_load(d->scales[DP_EXAGGERATED_SCALES - 1], first);
+        vfloat sum = d->scale_weights[DP_EXAGGERATED_SCALES - 1] * vv3_dot(smoother, light);
+        for (int scale = DP_EXAGGERATED_SCALES - 2; scale >= 0; scale--) {
+            vv3 normal = vv3_load(d->scales[scale], first),
+                grazing = vv3_step(light, smoother, -vv3_dot(light, smoother));
+            // Softened, or a star would show wherever the surface faces the light.
+            vfloat lit = vv3_dot(normal, grazing) / vsqrt(vv3_dot(grazing, grazing) + 0.01f);
+            sum += d->scale_weights[scale] * vclamp(DP_EXAGGERATION * lit, -1, 1);
+            smoother = normal;
+        }
+        shade += d->lamps[i].intensity * (0.5f + 0.5f * sum);
+    }
+    vstore(d->shade + first, shade);
+}
+
+// Mean curvature, the caller's scalars or colours.
+DP_PASS(given_shade) {
+    vstore(d->shade + first, vload(d->given + first));
+}
+
+// Zhang's second pass.
+DP_PASS(shade_gradient) {
+    vv2 slope = gradient(&d->surface, d->shade, first);
+    store_strength(d, first, vv2_length(slope), vv2_unit(slope));
+}
+
+// 1 within 60% of the lamp's radius, falling smoothly to 0 at the radius.
+DP_KERNEL vfloat region_weight(DP_GLOBAL const dp_lamp *lamp, vv3 position) {
+    vfloat distance = vv3_length(vv3_sub(position, vv3_splat(lamp->region_center)));
+    vfloat t = vclamp((1.0f - distance / lamp->region_radius) * 2.5f, 0, 1);
+    return t * t * (3.0f - 2.0f * t);
+}
+
+// How much of the surface here belongs to the current lighting. The shares of all lightings sum to 1.
+DP_KERNEL vfloat lighting_share(const dp_pass_data *d, uint32_t first) {
+    vv3 position = vv3_load(d->surface.position, first);
+    vfloat total = vsplat(0);
+    for (int i = 0; i < d->lamp_count; i++)
+        if (d->lamps[i].region_radius > 0) total += region_weight(d->lamps + i, position);
+    if (d->lighting < 0) return vpositive(1.0f - total);
+    return region_weight(d->lamps + d->lighting, position) / vmax(total, vsplat(1));
+}
+
+// Blending the shadings of two lightings would put a false edge between them. Instead each lighting's lines are
+// found alone, and fade as its share does. Half a share leaves a line whole, so that none breaks on the way over.
+DP_PASS(fade_lighting) {
+    vstore(d->strength + first, vload(d->strength + first) * vmin(2.0f * lighting_share(d, first), vsplat(1)));
+}
+
+// The lightings blended, for the eye: sums into `value`.
+DP_PASS(blend_lighting) {
+    vfloat before = d->lighting < 0 ? vsplat(0) : vload(d->value + first);
+    vstore(d->value + first, before + vload(d->shade + first) * lighting_share(d, first));
+}
+
+// Isophotes lie at the middles of equal bands of shading.
+DP_PASS(isophote) {
+    vfloat value = vclamp(vabs(vload(d->shade + first)), 0, 1) * (float)d->levels + 0.5f;
+    vstore(d->value + first, value);
+    vstore(d->strength + first, vsplat(1));
+    vstore_int(d->code + first, vtruncate(value) << DP_CODE_SHIFT | DP_CODE_STRONG);
+}

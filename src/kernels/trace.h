@@ -1,0 +1,103 @@
+// The triangle pass of the families that are the zero set of a field: from values at vertices to segments.
+#pragma once
+
+#include "kernels/facing.h"
+
+DP_KERNEL v3 code_direction(int code) {
+    int mask = (1 << DP_CODE_BITS) - 1, bits = code >> DP_CODE_SHIFT;
+    return (v3){(float)((bits & mask) - DP_CODE_UNIT), (float)((bits >> DP_CODE_BITS & mask) - DP_CODE_UNIT),
+                (float)((bits >> 2 * DP_CODE_BITS & mask) - DP_CODE_UNIT)};
+}
+
+// Whether the value changes sign between two vertices. Without orientation this is Judd's test: turned to point
+// uphill, their directions are more than 90 degrees apart.
+DP_KERNEL bool crosses(int code_a, int code_b, int rules) {
+    bool signs_differ = (code_a ^ code_b) & DP_CODE_POSITIVE;
+    if (!(rules & DP_TRACE_UNORIENTED)) return signs_differ;
+    return signs_differ != (v3_dot(code_direction(code_a), code_direction(code_b)) < 0);
+}
+
+// The quick test that most triangles fail.
+DP_KERNEL bool may_hold_line(int a, int b, int c, int rules) {
+    if (rules & DP_TRACE_LEVELS) return (a != b) | (a != c);
+    if (rules & DP_TRACE_UNORIENTED)
+        return ((a | b | c) & DP_CODE_STRONG) && (crosses(a, b, rules) | crosses(a, c, rules));
+    return ((a | b | c) & DP_CODE_FLAGS) == DP_CODE_FLAGS;
+}
+
+// Both triangles on an edge get the same bits, since the edge is always taken from its lesser vertex.
+DP_KERNEL void set_crossing(const dp_pass_data *d, uint32_t a, uint32_t b, int level, dp_segment *segment, int end) {
+    uint32_t from = a < b ? a : b, to = a < b ? b : a;
+    float before = fabsf(d->value[from] - (float)level), after = fabsf(d->value[to] - (float)level);
+    float t = before + after > 0 ? before / (before + after) : 0.5f;
+    segment->keys[end] = (uint64_t)level << 56 | (uint64_t)from << 28 | to;
+    segment->ends[end] = v3_lerp(d->surface.points[from], d->surface.points[to], t);
+    segment->strengths[end] = dp_lerp(d->strength[from], d->strength[to], t);
+}
+
+// The trimming test: from each vertex, uphill leads towards the line (Judd, figure 6). For PELs that is the test
+// D_d D_d |grad I| < 0. The first vertex is alone on its side of the line.
+DP_KERNEL bool is_maximum(const dp_pass_data *d, const uint32_t *vertices, const dp_segment *segment, int rules) {
+    v3 along = v3_sub(segment->ends[1], segment->ends[0]), p = d->surface.points[vertices[0]];
+    v3 sides = v3_cross(v3_sub(d->surface.points[vertices[1]], p), v3_sub(d->surface.points[vertices[2]], p));
+    v3 across = v3_cross(along, v3_unit(sides)); // away from the lone vertex
+    if (v3_dot(along, along) == 0)
+        across = v3_sub(v3_lerp(d->surface.points[vertices[1]], d->surface.points[vertices[2]], 0.5f), p);
+    float least = 1e30f, sum = 0;
+    for (int i = 0; i < 3; i++) {
+        int code = d->code[vertices[i]];
+        float toward_line =
+            v3_dot(code_direction(code), across) * ((i == 0) == !!(code & DP_CODE_POSITIVE) ? 1.0f : -1.0f);
+        least = dp_min(least, toward_line), sum += toward_line;
+    }
+    return (rules & DP_TRACE_STRICT ? least : sum) > 0;
+}
+
+DP_KERNEL bool directions_agree(const dp_pass_data *d, const uint32_t *vertices) {
+    v3 lone = code_direction(d->code[vertices[0]]);
+    float least = 0.5f * DP_CODE_UNIT * DP_CODE_UNIT; // 60 degrees
+    return v3_dot(lone, code_direction(d->code[vertices[1]])) > least &&
+           v3_dot(lone, code_direction(d->code[vertices[2]])) > least;
+}
+
+DP_KERNEL bool straddles_contour(const dp_pass_data *d, const uint32_t *vertices) {
+    int facing = 0;
+    for (int i = 0; i < 3; i++) {
+        uint32_t v = vertices[i];
+        v3 normal = {d->surface.normal.x[v], d->surface.normal.y[v], d->surface.normal.z[v]};
+        facing += v3_dot(normal, sight_line(&d->view, d->surface.points[v])) > 0;
+    }
+    return facing % 3 != 0;
+}
+
+// The segment of the line at `level` in a triangle, if it has one. Only isophotes have levels other than 0.
+DP_KERNEL bool trace_triangle(const dp_pass_data *d, uint32_t triangle, int rules, int level, dp_segment *segment) {
+    const dp_fields *s = &d->surface;
+    DP_GLOBAL const uint32_t *corners = s->triangles + 3 * triangle;
+    int crossed = 0; // a bit for each edge
+    for (int k = 0; k < 3; k++) {
+        int a = d->code[corners[k]], b = d->code[corners[(k + 1) % 3]];
+        crossed |= (rules & DP_TRACE_LEVELS ? (a >> DP_CODE_SHIFT >= level) != (b >> DP_CODE_SHIFT >= level)
+                                            : crosses(a, b, rules))
+                   << k;
+    }
+    if (crossed != 3 && crossed != 5 && crossed != 6) return false; // around a singular point of the direction
+    if (rules & DP_TRACE_SMOOTH_ONLY && s->edges[3 * triangle] & DP_EDGE_BARE) return false;
+
+    int lone = crossed == 5 ? 0 : crossed == 3 ? 1 : 2;
+    uint32_t vertices[3] = {corners[lone], corners[(lone + 1) % 3], corners[(lone + 2) % 3]};
+    set_crossing(d, vertices[0], vertices[1], level, segment, 0);
+    set_crossing(d, vertices[0], vertices[2], level, segment, 1);
+    if (dp_max(segment->strengths[0], segment->strengths[1]) < d->floor) return false;
+    if (rules & DP_TRACE_MAXIMUM && !is_maximum(d, vertices, segment, rules)) return false;
+    if (rules & DP_TRACE_STEADY && !directions_agree(d, vertices)) return false;
+    if (rules & DP_TRACE_OFF_CONTOUR && straddles_contour(d, vertices)) return false;
+
+    float bend =
+        s->k1 ? s->k1[vertices[0]] + s->k1[vertices[1]] + s->k1[vertices[2]] : 0; // a section needs no curvature
+    segment->side = (v3){0, 0, 0};
+    segment->triangle = triangle;
+    segment->flags = (bend > 0 ? DP_SEGMENT_RIDGE : DP_SEGMENT_VALLEY) |
+                     (s->edges[3 * triangle] & DP_EDGE_MACHINED ? DP_SEGMENT_MACHINED : 0);
+    return true;
+}

@@ -1,0 +1,84 @@
+// Line families that follow the eye, from curvature alone.
+#pragma once
+
+#include "kernels/code.h"
+
+// View-dependent curvature is infinite on the contour; this floor on |n . v| keeps it finite.
+#define DP_LEAST_FACING 1e-3f
+
+// Judd, equations 1 and 2: q1 is the greater singular value of Q = S P^-1, and t1 its screen direction.
+// With c = |n . v| and w the tangential part of v, P^-1 = I + w w^T / (c (1 + c)).
+DP_PASS(view_curvature) {
+    const dp_fields *s = &d->surface;
+    vframe frame = load_frame(s, first);
+    vv3 view = view_vector(d, first);
+    vfloat c = vmax(vabs(vv3_dot(view, frame.normal)), vsplat(DP_LEAST_FACING)), stretch = 1.0f / (c * (1.0f + c));
+    vv2 w = to_tangent(frame, view);
+    vv2 row_u = {1.0f + stretch * w.u * w.u, stretch * w.u * w.v}, row_v = {row_u.v, 1.0f + stretch * w.v * w.v};
+    vv2 a = vv2_scale(row_u, vload(s->k1 + first)), b = vv2_scale(row_v, vload(s->k2 + first)); // the rows of Q
+    veigen e = eigen((vsymmetric){a.u * a.u + b.u * b.u, a.u * a.v + b.u * b.v, a.v * a.v + b.v * b.v});
+    vv2 on_surface = {vv2_dot(row_u, e.axis), vv2_dot(row_v, e.axis)};
+    store_strength(d, first, vsqrt(e.mean + e.spread), vv2_unit(on_surface));
+}
+
+// Radial curvature times sin^2 of the viewing angle: the same zeros, but smooth where the surface faces the eye.
+DP_PASS(radial_curvature) {
+    const dp_fields *s = &d->surface;
+    vframe frame = load_frame(s, first);
+    vv3 view = view_vector(d, first);
+    vv2 w = to_tangent(frame, view);
+    vfloat radial = vload(s->k1 + first) * w.u * w.u + vload(s->k2 + first) * w.v * w.v;
+    vv2 toward_eye = vv2_scale(vv2_unit(w), vsign(vv3_dot(view, frame.normal))); // seen from behind, signs turn
+    vstore(d->value + first, radial);
+    vstore(d->across_u + first, toward_eye.u);
+    vstore(d->across_v + first, toward_eye.v);
+    vstore_int(d->code + first, sign_flag(radial));
+}
+
+// Suggestive contours (DeCarlo 2003), and with sign -1 suggestive highlights (DeCarlo 2007). The strength is the
+// root of the derivative towards the eye, which makes it a curvature like the other families'.
+DP_PASS(radial_slope) {
+    vv2 toward_eye = {vload(d->across_u + first), vload(d->across_v + first)};
+    vfloat slope = d->sign * vv2_dot(gradient(&d->surface, d->value, first), toward_eye);
+    vfloat strength = vsqrt(vpositive(slope));
+    vstore(d->strength + first, strength);
+    vstore_int(d->code + first, strength_flag(d, strength) | sign_flag(vload(d->value + first)));
+}
+
+// DeCarlo 2007. The strength is |k1| - |k2|, which also keeps lines away from umbilics, where e1 means nothing.
+DP_PASS(principal_highlight) {
+    const dp_fields *s = &d->surface;
+    vv3 e1 = vv3_load(s->e1, first);
+    vfloat strength = vabs(vload(s->k1 + first)) - vabs(vload(s->k2 + first));
+    vstore(d->strength + first, strength);
+    store_value(d, first, vv3_dot(view_vector(d, first), e1), strength, e1);
+}
+
+// Zhang 2009: the Laplacian of headlight shading, given that of the normal. Its gradient is S w.
+DP_PASS(laplacian) {
+    const dp_fields *s = &d->surface;
+    vv3 view = view_vector(d, first);
+    vv2 w = to_tangent(load_frame(s, first), view);
+    vv2 shading_gradient = {vload(s->k1 + first) * w.u, vload(s->k2 + first) * w.v};
+    store_plain_value(d, first, vv3_dot(vv3_load(d->given_vectors, first), view), vv2_length(shading_gradient));
+}
+
+// Marks the vertices that a contour edge may touch: those on a crease, and those whose faces do not all clearly
+// look the same way. The triangle pass decides.
+DP_PASS(contour_vertices) {
+    const dp_fields *s = &d->surface;
+    vv3 hub = vv3_load(s->position, first), view = toward(d->view.eye, hub);
+    vint neighbor = vload_int(s->ring + ring_begin(s, first));
+    vint code = vflag(ring_is_open(s, first), DP_CODE_POSITIVE | DP_CODE_NEGATIVE);
+    vv3 a = ring_spoke(s, hub, neighbor);
+    DP_EACH_NEIGHBOR(entry, s, first) {
+        vint following = ring_following(s, first, entry);
+        vv3 b = ring_spoke(s, hub, following), cross = vv3_cross(a, b);
+        vfloat facing = vv3_dot(cross, view);
+        vint unclear = facing * facing < vv3_dot(cross, cross) * (16 * DP_EDGE_ON * DP_EDGE_ON);
+        code |= vflag(following != neighbor, DP_CODE_FLAGS) &
+                (sign_flag(facing) | vflag(unclear, DP_CODE_POSITIVE | DP_CODE_NEGATIVE));
+        a = b, neighbor = following;
+    }
+    vstore_int(d->code + first, vflag(code == (DP_CODE_POSITIVE | DP_CODE_NEGATIVE), DP_CODE_STRONG));
+}

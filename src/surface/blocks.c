@@ -1,0 +1,123 @@
+// What culling needs to know of each block: its bounds, its neighbours, and the surface's holes.
+#include "base/parallel.h"
+#include "base/sets.h"
+#include "base/sort.h"
+#include "surface/surface.h"
+
+// Lists the other blocks that a block's rings reach, and returns how many. `seen` has an entry for each block.
+static uint32_t list_neighbors(const dp_surface *surface, uint32_t block, uint32_t *seen, uint32_t *neighbors) {
+    const dp_fields *fields = &surface->fields;
+    uint32_t count = 0;
+    seen[block] = block + 1;
+    for (size_t entry = (size_t)fields->ring_rows[block] * DP_BLOCK;
+         entry < (size_t)fields->ring_rows[block + 1] * DP_BLOCK; entry++) {
+        uint32_t other = (uint32_t)fields->ring[entry] / DP_BLOCK;
+        neighbors[count] = other;
+        count += seen[other] != block + 1;
+        seen[other] = block + 1;
+    }
+    return count;
+}
+
+static bool find_neighbors(dp_surface *surface) {
+    const uint32_t *rows = surface->fields.ring_rows;
+    DP_ARRAY(uint32_t) all = {0};
+    uint32_t *seen = dp_pool_new(&surface->pool, uint32_t, surface->block_count);
+    uint32_t *starts = surface->block_neighbor_starts =
+        dp_pool_new(&surface->pool, uint32_t, surface->block_count + (size_t)1);
+    bool ok = !surface->pool.failed;
+    for (uint32_t block = 0; ok && block < surface->block_count; block++) {
+        ok = dp_array_reserve(&all, all.count + (size_t)(rows[block + 1] - rows[block]) * DP_BLOCK);
+        if (ok) starts[block + 1] = all.count += list_neighbors(surface, block, seen, all.items + all.count);
+    }
+    surface->block_neighbors = dp_pool_new(&surface->pool, uint32_t, all.count);
+    ok = ok && !surface->pool.failed;
+    if (ok && all.items) memcpy(surface->block_neighbors, all.items, all.count * sizeof *all.items);
+    dp_pool_release(&surface->pool, seen);
+    dp_array_free(&all);
+    return ok;
+}
+
+typedef struct bounding {
+    dp_surface *surface;
+    const dp_kernels *kernels;
+} bounding;
+
+static void bound_blocks(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const bounding *b = context;
+    dp_surface *surface = b->surface;
+    const dp_fields *fields = &surface->fields;
+    for (size_t block = begin; block < end; block++) {
+        for (size_t edge = 3 * (size_t)surface->block_triangles[block];
+             edge < 3 * (size_t)surface->block_triangles[block + 1]; edge++)
+            surface->block_edges[block] |= fields->edges[edge];
+
+        size_t first = block * DP_BLOCK,
+               count = surface->vertex_count - first < DP_BLOCK ? surface->vertex_count - first : DP_BLOCK;
+        dp_box box = dp_box_empty();
+        for (size_t v = first; v < first + count; v++) box = dp_box_with(box, fields->points[v]);
+        dp_ring_extent extent = b->kernels->bound_rings(fields, first, count, dp_box_center(box));
+        dp_set_vector(surface->bounds.center, block, dp_box_center(box));
+        dp_set_vector(surface->bounds.axis, block, extent.axis);
+        surface->bounds.radius[block] = extent.radius * 1.001f + 1e-6f;
+        // The faces beyond a crease are in no ring of this block, and may look anywhere.
+        bool narrow = extent.least_cosine > 0 && !extent.open;
+        surface->bounds.cone_cos[block] = narrow ? extent.least_cosine : 0;
+        surface->bounds.cone_sin[block] = narrow ? sqrtf(dp_max(1 - extent.least_cosine * extent.least_cosine, 0)) : 1;
+    }
+}
+
+bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
+    size_t padded = dp_padded_blocks(surface);
+    dp_vectors scalars = dp_new_vectors(&surface->pool, padded);
+    surface->bounds = (dp_block_bounds){dp_new_vectors(&surface->pool, padded), dp_new_vectors(&surface->pool, padded),
+                                        scalars.x, scalars.y, scalars.z};
+    surface->block_edges = dp_pool_new(&surface->pool, uint8_t, padded);
+    if (surface->pool.failed) return false;
+    dp_parallel_for(workers.threads, surface->block_count, 512, bound_blocks, &(bounding){surface, workers.kernels});
+    return find_neighbors(surface);
+}
+
+// Capping every hole closes the surface, so its inside can be seen only through a cap that faces the eye.
+bool dp_find_holes(dp_surface *surface) {
+    const dp_fields *fields = &surface->fields;
+    DP_ARRAY(uint32_t) borders = {0};
+    bool ok = surface->orientable = true;
+    for (uint32_t block = 0; ok && block < surface->block_count; block++) {
+        if (surface->block_edges[block] & DP_EDGE_TWISTED) surface->orientable = false;
+        if (!(surface->block_edges[block] & (DP_EDGE_BORDER | DP_EDGE_JUNCTION))) continue;
+        for (uint32_t edge = 3 * surface->block_triangles[block]; ok && edge < 3 * surface->block_triangles[block + 1];
+             edge++)
+            if (fields->twins[edge] == DP_NO_TWIN) ok = dp_array_push(&borders, edge);
+    }
+    if (!borders.count) return ok;
+
+    dp_pool scratch = {0};
+    size_t points = fields->welded[surface->vertex_count - 1] + (size_t)1;
+    uint32_t *loops = dp_pool_new(&scratch, uint32_t, points);
+    struct hub {
+        v3 mean;
+        float count;
+    } *hubs = dp_pool_new(&scratch, struct hub, points);
+    ok = ok && !scratch.failed && dp_array_resize(&surface->holes, borders.count);
+    if (ok) {
+        dp_sets_reset(loops, points);
+        for (size_t i = 0; i < borders.count; i++)
+            dp_sets_join(loops, fields->welded[fields->triangles[borders.items[i]]],
+                         fields->welded[fields->triangles[dp_next_corner(borders.items[i])]]);
+        for (size_t i = 0; i < borders.count; i++) {
+            uint32_t vertex = fields->triangles[borders.items[i]];
+            struct hub *hub = hubs + dp_sets_find(loops, fields->welded[vertex]);
+            hub->mean = v3_lerp(hub->mean, fields->points[vertex], 1 / ++hub->count);
+        }
+        for (size_t i = 0; i < borders.count; i++) {
+            uint32_t start = fields->triangles[borders.items[i]],
+                     end = fields->triangles[dp_next_corner(borders.items[i])];
+            surface->holes.items[i] = (dp_hole_edge){fields->points[start], fields->points[end],
+                                                     hubs[dp_sets_find(loops, fields->welded[start])].mean};
+        }
+    }
+    dp_pool_free(&scratch);
+    dp_array_free(&borders);
+    return ok;
+}

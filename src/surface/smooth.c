@@ -1,0 +1,204 @@
+// Vertices are gathered into patches about as wide as the scale, and each vertex then sums the patches near it under
+// a smooth bell. The result has continuous derivatives, which repeated averaging of a coarse copy would not give, and
+// a finer mesh of the same shape gives the same patches.
+#include "surface/smooth.h"
+
+#include "base/parallel.h"
+#include "base/sort.h"
+
+static const float PATCH_RADIUS = 1.2f; // times the scale
+static const float BELL_REACH = 3.05f;  // with the patches' own width, this gives the scale's variance
+enum { SPAN = 1 << 15 };                // vertices that one task gathers into patches
+enum { MOST_NEAR = 256 };               // patches in a neighbourhood; a crumpled surface could have any number
+enum { MOST_LINKS = 12 };               // neighbours of a patch
+
+// A row holds sums by area: of 1, of position and of each channel.
+enum { ROW_AREA, ROW_POSITION, ROW_CHANNELS = 4 };
+
+typedef struct patch {
+    v3 center, normal;
+    float radius;
+} patch;
+
+typedef struct smoothing {
+    const dp_surface *surface;
+    const dp_kernels *kernels;
+    float scale;
+    float *const *channels;
+    size_t channel_count;
+    const dp_vectors *drift;
+
+    uint32_t *patch_of;      // for each vertex
+    uint32_t *members;       // the vertices, patch after patch
+    uint32_t *member_starts; // for each patch; until they are numbered, each span has its own from its first vertex
+    uint32_t *span_starts;   // each span's first patch
+    patch *patches;
+    float *rows;
+    size_t patch_count;
+    uint32_t *link_counts, *links; // each patch's neighbours
+    uint32_t *seen;                // see `search`; one array for each worker
+} smoothing;
+
+static const int *first_neighbor(const dp_fields *fields, size_t vertex) {
+    return fields->ring + (size_t)fields->ring_rows[vertex / DP_BLOCK] * DP_BLOCK + vertex % DP_BLOCK;
+}
+
+static uint32_t ring_size(const dp_fields *fields, size_t vertex) {
+    return fields->ring_rows[vertex / DP_BLOCK + 1] - fields->ring_rows[vertex / DP_BLOCK];
+}
+
+static void grow_patches(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const smoothing *s = context;
+    const dp_fields *fields = &s->surface->fields;
+    float radius = PATCH_RADIUS * s->scale;
+    uint32_t count = 0;
+    for (size_t seed = begin, taken = begin; seed < end; seed++) {
+        if (s->patch_of[seed]) continue;
+        v3 center = fields->points[seed], normal = dp_vector_at(fields->normal, seed);
+        size_t next = s->member_starts[begin + count] = taken;
+        s->patch_of[seed] = ++count, s->members[taken++] = seed;
+        for (; next < taken; next++) {
+            const int *ring = first_neighbor(fields, s->members[next]);
+            for (size_t i = 0, size = ring_size(fields, s->members[next]); i < size; i++) {
+                size_t other = (size_t)ring[i * DP_BLOCK];
+                if (other < begin || other >= end || s->patch_of[other]) continue;
+                v3 offset = v3_sub(fields->points[other], center);
+                if (v3_dot(offset, offset) > radius * radius || v3_dot(dp_vector_at(fields->normal, other), normal) < 0)
+                    continue;
+                s->patch_of[other] = count, s->members[taken++] = other;
+            }
+        }
+    }
+    s->span_starts[begin / SPAN] = count;
+}
+
+static void number_patches(const smoothing *s, size_t spans) {
+    uint32_t vertices = s->surface->vertex_count;
+    dp_sizes_to_starts(s->span_starts, spans);
+    for (size_t span = 0; span < spans; span++)
+        memmove(s->member_starts + s->span_starts[span], s->member_starts + span * SPAN,
+                (s->span_starts[span + 1] - s->span_starts[span]) * sizeof(uint32_t));
+    s->member_starts[s->span_starts[spans]] = vertices;
+    for (uint32_t v = 0; v < vertices; v++) s->patch_of[v] += s->span_starts[v / SPAN] - 1;
+}
+
+// Lists the patches that touch this one, and returns how many.
+static uint32_t link_patch(const smoothing *s, uint32_t p, uint32_t *links) {
+    const dp_fields *fields = &s->surface->fields;
+    uint32_t count = 0;
+    for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
+        const int *ring = first_neighbor(fields, s->members[m]);
+        for (size_t i = 0, size = ring_size(fields, s->members[m]); i < size && count < MOST_LINKS; i++) {
+            uint32_t other = s->patch_of[ring[i * DP_BLOCK]];
+            bool known = other == p;
+            for (uint32_t j = 0; j < count; j++) known |= links[j] == other;
+            links[count] = other, count += !known;
+        }
+    }
+    return count;
+}
+
+static void sum_patches(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const smoothing *s = context;
+    const dp_fields *fields = &s->surface->fields;
+    for (size_t p = begin; p < end; p++) {
+        float *row = s->rows + p * DP_ROW;
+        v3 seed = fields->points[s->members[s->member_starts[p]]], offset = {0, 0, 0}, normal = offset;
+        for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
+            uint32_t v = s->members[m];
+            float area = fields->area[v] + 1e-20f;
+            row[ROW_AREA] += area;
+            offset = v3_step(offset, v3_sub(fields->points[v], seed), area);
+            normal = v3_step(normal, dp_vector_at(fields->normal, v), area);
+            for (size_t c = 0; c < s->channel_count; c++) row[ROW_CHANNELS + c] += area * s->channels[c][v];
+        }
+        patch *made = s->patches + p;
+        *made = (patch){v3_step(seed, offset, 1 / row[ROW_AREA]), v3_unit(v3_scale(normal, 1 / row[ROW_AREA])), 0};
+        v3_store(row + ROW_POSITION, v3_scale(made->center, row[ROW_AREA]));
+        for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++)
+            made->radius = dp_max(made->radius, v3_length(v3_sub(fields->points[s->members[m]], made->center)));
+        s->link_counts[p] = link_patch(s, p, s->links + p * MOST_LINKS);
+    }
+}
+
+typedef struct search {
+    float x[MOST_NEAR + DP_BLOCK], y[MOST_NEAR + DP_BLOCK], z[MOST_NEAR + DP_BLOCK], weights[MOST_NEAR + DP_BLOCK];
+    uint32_t rows[MOST_NEAR + DP_BLOCK];
+    uint32_t *seen; // for each patch: the last one whose search met it, plus 1
+} search;
+
+// Spreads over the surface from a patch. Patches that face the other way are left out, so that the two sides of a
+// finger or an ear do not cancel.
+static size_t find_near(const smoothing *s, uint32_t p, search *found) {
+    const patch *home = s->patches + p;
+    float reach = BELL_REACH * s->scale + 0.7f * home->radius;
+    size_t count = 1;
+    found->rows[0] = p, found->seen[p] = p + 1;
+    for (size_t next = 0; next < count; next++) {
+        uint32_t at = found->rows[next];
+        const patch *here = s->patches + at;
+        found->x[next] = here->center.x, found->y[next] = here->center.y, found->z[next] = here->center.z;
+        found->weights[next] = next ? dp_smoothstep(-0.3f, 0.3f, v3_dot(here->normal, home->normal)) : 1;
+        if (found->weights[next] == 0) continue;
+        for (uint32_t i = 0; i < s->link_counts[at] && count < MOST_NEAR; i++) {
+            uint32_t other = s->links[(size_t)at * MOST_LINKS + i];
+            v3 offset = v3_sub(s->patches[other].center, home->center);
+            found->rows[count] = other;
+            count += (found->seen[other] != p + 1) & (v3_dot(offset, offset) < reach * reach);
+            found->seen[other] = p + 1;
+        }
+    }
+    for (; count % DP_BLOCK; count++)
+        found->x[count] = found->y[count] = found->z[count] = found->weights[count] = 0, found->rows[count] = p;
+    return count;
+}
+
+static void blur_patches(void *context, size_t begin, size_t end, int worker) {
+    const smoothing *s = context;
+    search found;
+    found.seen = s->seen + (size_t)worker * s->patch_count;
+    for (size_t p = begin; p < end; p++) {
+        dp_neighborhood near = {found.x, found.y, found.z, found.weights, found.rows, find_near(s, p, &found)};
+        for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
+            uint32_t v = s->members[m];
+            v3 point = s->surface->fields.points[v];
+            float sum[DP_ROW];
+            s->kernels->sum_rows(&near, s->rows, point, BELL_REACH * s->scale, sum);
+            float share = 1 / sum[ROW_AREA];
+            for (size_t c = 0; c < s->channel_count; c++) s->channels[c][v] = sum[ROW_CHANNELS + c] * share;
+            if (s->drift) dp_set_vector(*s->drift, v, v3_sub(v3_scale(v3_load(sum + ROW_POSITION), share), point));
+        }
+    }
+}
+
+bool dp_smooth(const dp_surface *surface, float scale, float *const *channels, size_t channel_count,
+               const dp_vectors *drift, dp_workers workers) {
+    size_t vertices = surface->vertex_count, spans = (vertices + SPAN - 1) / SPAN;
+    dp_pool pool = {0};
+    // Below this, positions in single precision cannot place a vertex under its own bell.
+    smoothing s = {.surface = surface,
+                   .kernels = workers.kernels,
+                   .scale = dp_max(scale, 1e-6f),
+                   .channels = channels,
+                   .channel_count = channel_count,
+                   .drift = drift};
+    s.patch_of = dp_pool_new(&pool, uint32_t, vertices), s.members = dp_pool_new(&pool, uint32_t, vertices);
+    s.member_starts = dp_pool_new(&pool, uint32_t, vertices + 1),
+    s.span_starts = dp_pool_new(&pool, uint32_t, spans + 1);
+    if (!pool.failed) {
+        dp_parallel_for(workers.threads, vertices, SPAN, grow_patches, &s);
+        number_patches(&s, spans);
+        s.patch_count = s.span_starts[spans];
+        s.patches = dp_pool_new(&pool, patch, s.patch_count), s.rows = dp_pool_new(&pool, float, s.patch_count *DP_ROW);
+        s.links = dp_pool_new(&pool, uint32_t, s.patch_count * MOST_LINKS),
+        s.link_counts = dp_pool_new(&pool, uint32_t, s.patch_count);
+        s.seen = dp_pool_new(&pool, uint32_t, s.patch_count * (size_t)workers.threads);
+    }
+    bool ok = !pool.failed;
+    if (ok) {
+        dp_parallel_for(workers.threads, s.patch_count, 1 << 11, sum_patches, &s);
+        dp_parallel_for(workers.threads, s.patch_count, 1 << 11, blur_patches, &s);
+    }
+    dp_pool_free(&pool);
+    return ok;
+}

@@ -1,0 +1,12 @@
+// Blurring values over a surface, in time that is linear in its size whatever the scale.
+#pragma once
+
+#include "surface/surface.h"
+
+#define DP_MOST_CHANNELS (DP_ROW - 4)
+
+// Blurs each of `channels`, arrays over the vertices, in place, with standard deviation `scale`. Nothing crosses a
+// crease or the gap between two sheets. The surface needs its normals and areas. If there is a `drift`, it gets what
+// the same blur would add to each vertex's position. False when memory runs out.
+bool dp_smooth(const dp_surface *surface, float scale, float *const *channels, size_t channel_count,
+               const dp_vectors *drift, dp_workers workers);

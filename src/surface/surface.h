@@ -1,0 +1,80 @@
+// A mesh prepared for drawing. All lengths are in its own coordinates, in which it is about 1 across.
+#pragma once
+
+#include "kernels/kernels.h"
+#include "surface/topology.h"
+
+// A border edge, and the point from which a fan of triangles would close its hole.
+typedef struct dp_hole_edge {
+    v3 start, end, hub;
+} dp_hole_edge;
+
+typedef struct dp_surface {
+    dp_pool pool;
+    const dp_mesh *mesh;
+    double scale; // see dp_topology
+    dp_box box;
+    uint32_t vertex_count, triangle_count, block_count, part_count;
+    dp_fields fields;
+    uint32_t *source_vertices; // for each vertex, in `mesh`
+    uint32_t *parts;           // for each triangle; NULL if there is one part
+
+    // Each block owns the triangles whose least vertex it holds.
+    uint32_t *block_triangles;                         // where each block's triangles start
+    uint8_t *block_edges;                              // the DP_EDGE_ flags of its triangles, combined
+    uint32_t *block_neighbor_starts, *block_neighbors; // the other blocks that its rings reach
+    dp_block_bounds bounds;
+
+    bool orientable;
+    DP_ARRAY(dp_hole_edge) holes;
+
+    bool shaped;     // normals, curvature and gradient weights are there
+    float smoothing; // their scale: the standard deviation of the blur
+} dp_surface;
+
+// How to do the work.
+typedef struct dp_workers {
+    const dp_kernels *kernels;
+    int threads;
+} dp_workers;
+
+// Functions here return false when memory runs out. Free the surface either way.
+bool dp_surface_build(dp_surface *surface, const dp_mesh *mesh, const dp_transform *stretch, double crease_angle,
+                      dp_workers workers);
+void dp_surface_free(dp_surface *surface);
+
+// Finds normals, curvature and gradient weights at a scale, unless they are already at it.
+bool dp_surface_shape(dp_surface *surface, float smoothing, dp_workers workers);
+
+// The steps of dp_surface_build. The first uses the topology up.
+bool dp_split_into_rings(dp_surface *surface, dp_topology *topology);
+bool dp_bound_blocks(dp_surface *surface, dp_workers workers);
+bool dp_find_holes(dp_surface *surface);
+
+static inline size_t dp_padded_vertices(const dp_surface *surface) {
+    return (size_t)surface->block_count * DP_BLOCK;
+}
+
+static inline size_t dp_padded_blocks(const dp_surface *surface) {
+    return (surface->block_count / DP_BLOCK + (size_t)1) * DP_BLOCK;
+}
+
+static inline dp_vectors dp_new_vectors(dp_pool *pool, size_t count) {
+    // One allocation, with the three a few cache lines out of step so that they do not contend for cache sets.
+    size_t stride = (count / 1024 + 1) * 1024 + 3 * DP_BLOCK;
+    if (count < 1024) stride = count;
+    float *x = dp_pool_new(pool, float, 3 * stride);
+    return x ? (dp_vectors){x, x + stride, x + 2 * stride} : (dp_vectors){0};
+}
+
+static inline v3 dp_vector_at(dp_vectors vectors, size_t i) {
+    return (v3){vectors.x[i], vectors.y[i], vectors.z[i]};
+}
+static inline void dp_set_vector(dp_vectors vectors, size_t i, v3 a) {
+    vectors.x[i] = a.x, vectors.y[i] = a.y, vectors.z[i] = a.z;
+}
+
+static inline void dp_run_everywhere(const dp_surface *surface, dp_workers workers, dp_pass pass,
+                                     const dp_pass_data *data) {
+    dp_run_pass(workers.kernels, workers.threads, pass, data, surface->block_count, NULL, NULL);
+}
