@@ -39,18 +39,22 @@ typedef struct edge {
     float length;
 } edge;
 
+// Where one disc holds the other, the edge runs along the line of their centres and encloses nothing.
 static edge edge_between(disc a, disc b) {
-    float distance = v2_distance(a.center, b.center);
-    v2 direction = v2_scale(v2_sub(b.center, a.center), 1 / distance);
-    float sine = dp_clamp((a.radius - b.radius) / distance, -1, 1), cosine = sqrtf(1 - sine * sine);
+    float distance = v2_distance(a.center, b.center), narrowing = a.radius - b.radius;
+    v2 direction = distance > 0 ? v2_scale(v2_sub(b.center, a.center), 1 / distance) : (v2){copysignf(1, narrowing), 0};
+    float sine = distance > fabsf(narrowing) ? narrowing / distance : copysignf(1, narrowing);
+    float cosine = sqrtf(1 - sine * sine);
     return (edge){direction, rotate(direction, (v2){sine, -cosine}), asinf(sine), distance * cosine};
 }
 
 static void add_join(dp_outline *outline, disc at, const edge *in, const edge *out) {
-    float angle =
-        atan2f(v2_cross(in->direction, out->direction), v2_dot(in->direction, out->direction)) + out->lean - in->lean;
+    float turn = atan2f(v2_cross(in->direction, out->direction), v2_dot(in->direction, out->direction));
+    // When the stroke turns right back, rounding must not let both sides take themselves for the inside.
+    if (turn < 1e-3f - (float)M_PI) turn += 2 * (float)M_PI;
+    float angle = turn + out->lean - in->lean;
     float cosine = v2_dot(in->normal, out->normal);
-    if (fabsf(angle) < 1.5f) {
+    if (fabsf(angle) < 1.5f && in->length > 0 && out->length > 0) {
         // The two edges may simply meet, if that stays near the arc or cuts little off either of them.
         float overlap = at.radius * fabsf(v2_cross(in->normal, out->normal)) / (1 + cosine);
         if (angle > 0 ? overlap * overlap < 2 * TOLERANCE * at.radius
@@ -90,8 +94,8 @@ static void add_side(dp_outline *outline, const disc *first, ptrdiff_t step, siz
     add_point(outline, v2_step(center, left, -at->radius));
 }
 
-static bool covers(disc a, disc b) {
-    return v2_distance(a.center, b.center) + b.radius <= a.radius + TOLERANCE / 16;
+static float difference(disc a, disc b) {
+    return v2_distance(a.center, b.center) + fabsf(a.radius - b.radius);
 }
 
 // Whether the discs between two add nothing to the sweep from one to the other.
@@ -101,21 +105,18 @@ static bool is_straight(const disc *from, const disc *to) {
     if (length_squared == 0) return false;
     for (const disc *between = from + 1; between < to; between++) {
         float t = dp_clamp(v2_dot(v2_sub(between->center, from->center), chord) / length_squared, 0, 1);
-        disc nearest = disc_lerp(*from, *to, t);
-        if (v2_distance(nearest.center, between->center) + fabsf(nearest.radius - between->radius) > TOLERANCE)
-            return false;
+        if (difference(disc_lerp(*from, *to, t), *between) > TOLERANCE) return false;
     }
     return true;
 }
 
-// Drops, in place, discs that add nothing. Afterwards none covers its neighbour, so each pair has common tangents.
+// Drops, in place, discs that add nothing.
 static size_t simplify(disc *discs, size_t count) {
     size_t kept = 0;
     for (size_t i = 0, next; i < count; i = next) {
         for (next = i + 1; next + 1 < count && next - i <= MAX_SKIPPED && is_straight(&discs[i], &discs[next + 1]);)
             next++;
-        while (kept > 0 && covers(discs[i], discs[kept - 1])) kept--;
-        if (kept == 0 || !covers(discs[kept - 1], discs[i])) discs[kept++] = discs[i];
+        if (kept == 0 || difference(discs[kept - 1], discs[i]) > TOLERANCE / 16) discs[kept++] = discs[i];
     }
     return kept;
 }

@@ -7,7 +7,7 @@
 #include <png.h>
 #include <zlib.h>
 
-enum { BAND_PIXELS = 1 << 21 };
+enum { BAND_PIXELS = 1 << 19 };
 
 static bool is_gray(const uint8_t *color) {
     return color[0] == color[1] && color[1] == color[2];

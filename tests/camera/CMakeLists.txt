@@ -1,0 +1,1 @@
+drypoint_test(test_camera)
