@@ -1,0 +1,159 @@
+// Between corners, points are spaced evenly and then minimise  sum w |x - p|^2 + stiffness sum |second difference|^2.
+// Where a point strays too far, its w grows and the system is solved again, so tight turns keep their shape.
+#include "base/parallel.h"
+#include "curves/refine.h"
+#include "lines/families.h"
+#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
+
+static const float PINNED = 1e4f;
+enum { ROUNDS = 3, CORNER_REACH = 3 };
+
+// A row of the pentadiagonal system, factored as L D L^T.
+struct dp_fairing_row {
+    double weight, below[2], inverse, x, y;
+};
+typedef struct dp_fairing_row row;
+
+typedef struct fairing {
+    float length;    // dots: wiggles much shorter than this go
+    float tolerance; // dots: how far a point may move
+} fairing;
+
+// A coarse mesh's facets need more smoothing than a fine one's noise.
+static fairing fairing_for(const dp_curve *curve, const dp_point *points) {
+    float facet = 0;
+    for (size_t i = 0; i < curve->count; i++) facet += points[i].facet / (float)curve->count;
+    fairing f = {dp_clamp(0.7f * facet, 4.5f, 16), dp_clamp(0.25f * facet, 1.5f, 5)};
+    if (dp_family_of(curve->type)->structural)
+        f = curve->machined ? (fairing){dp_clamp(0.2f * facet, 1.5f, 6), 0.4f}
+                            : (fairing){dp_clamp(0.3f * facet, 3.5f, 20), dp_clamp(0.1f * facet, 0.8f, 1.3f)};
+    if (curve->closed) f.length = dp_min(f.length, curve->length / 16);
+    return f;
+}
+
+// `at` wraps around a closed curve's `count` points, the first of them at row `lead`.
+static const dp_point *point_for(const dp_point *points, size_t count, size_t lead, size_t at) {
+    return points + (lead ? (at + count - lead % count) % count : at);
+}
+
+static void solve(row *rows, size_t n, double stiffness, const dp_point *points, size_t count, size_t lead) {
+    row older = {0}, old = {0};
+    for (size_t i = 0; i < n; i++) {
+        // The second differences centred on i - 1, i and i + 1, where they exist.
+        double before = i >= 2 ? stiffness : 0, here = i >= 1 && i + 1 < n ? stiffness : 0,
+               after = i + 2 < n ? stiffness : 0;
+        double far = before, near = -2 * (before + here) - far * old.below[0];
+        v2 goal = point_for(points, count, lead, i)->xy;
+        row r = {.weight = rows[i].weight, .below = {near * old.inverse, far * older.inverse}};
+        r.inverse = 1 / (r.weight + before + 4 * here + after - near * r.below[0] - far * r.below[1]);
+        r.x = r.weight * goal.x - r.below[0] * old.x - r.below[1] * older.x;
+        r.y = r.weight * goal.y - r.below[0] * old.y - r.below[1] * older.y;
+        older = old, old = rows[i] = r;
+    }
+    older = old = (row){0};
+    for (size_t i = n; i-- > 0;) {
+        rows[i].x = rows[i].x * rows[i].inverse - old.below[0] * old.x - older.below[1] * older.x;
+        rows[i].y = rows[i].y * rows[i].inverse - old.below[0] * old.y - older.below[1] * older.y;
+        older = old, old = rows[i];
+    }
+}
+
+// A loop is solved with some of itself repeated at each end.
+static bool smooth(dp_refiner *refiner, dp_point *points, size_t count, fairing f, bool loop, const bool *pinned) {
+    if (count < 4) return true;
+    count -= loop;
+    size_t lead = loop ? (size_t)(8 * f.length / DP_POINT_SPACING) + 2 : 0, n = count + 2 * lead;
+    if (!dp_array_reserve(&refiner->rows, n)) return false;
+    row *rows = refiner->rows.items;
+    for (size_t i = 0; i < n; i++) rows[i].weight = 1;
+    if (!loop) rows[0].weight = pinned[0] ? PINNED : 1, rows[n - 1].weight = pinned[1] ? PINNED : 1;
+    double steps = f.length / DP_POINT_SPACING;
+    for (int round = 0, strayed = 1; strayed && round < ROUNDS; round++) {
+        solve(rows, n, steps * steps * steps * steps, points, count, lead);
+        strayed = 0;
+        for (size_t i = 0; i < n; i++) {
+            float excess =
+                v2_distance((v2){(float)rows[i].x, (float)rows[i].y}, point_for(points, count, lead, i)->xy) /
+                f.tolerance;
+            if (excess > 0.8f) rows[i].weight *= pow(excess / 0.8f, 4);
+            strayed |= excess > 1;
+        }
+    }
+    for (size_t i = 0; i < count; i++) points[i].xy = (v2){(float)rows[lead + i].x, (float)rows[lead + i].y};
+    if (loop) points[count] = points[0];
+    return true;
+}
+
+// The cosine of the turn at a point, between the chords that reach `reach` points each way.
+static float straightness(const dp_curve *curve, const dp_point *points, size_t at, size_t reach) {
+    size_t last = curve->count - 1;
+    if (reach >= last || (!curve->closed && (at == 0 || at == last))) return 1;
+    size_t before = at >= reach ? at - reach : curve->closed ? at + last - reach : 0;
+    size_t after = at + reach <= last ? at + reach : curve->closed ? at + reach - last : last;
+    v2 in = v2_sub(points[at].xy, points[before].xy), out = v2_sub(points[after].xy, points[at].xy);
+    float product = v2_dot(in, in) * v2_dot(out, out);
+    return product > 0 ? v2_dot(in, out) / sqrtf(product) : 1;
+}
+
+// A corner turns sharply both near by and farther out, which a jog or a zigzag does not.
+static bool is_corner(const dp_curve *curve, const dp_point *points, size_t at) {
+    if (!dp_family_of(curve->type)->structural) return false;
+    float most = curve->machined ? 0.9f : 0.62f; // 26 and 52 degrees
+    float here = straightness(curve, points, at, CORNER_REACH);
+    if (here > most || straightness(curve, points, at, curve->machined ? 1 : 2 * CORNER_REACH) > most) return false;
+    if (curve->machined) return true;
+    if (straightness(curve, points, at, 1) > 0.85f) return false; // a tight round turn
+    size_t last = curve->count - 1;
+    for (size_t step = 1; step <= CORNER_REACH; step++)
+        if (straightness(curve, points, (at + last - step % last) % last, CORNER_REACH) <= here ||
+            straightness(curve, points, (at + step) % last, CORNER_REACH) < here)
+            return false;
+    return true;
+}
+
+// Adds `count` steps of a curve from point `first`, evenly spaced, after the point at which they start.
+static bool add_evenly(dp_curves *to, const dp_curve *curve, const dp_point *points, size_t first, size_t count) {
+    size_t period = curve->closed ? curve->count - 1 : curve->count, at = first, next = (first + 1) % period;
+    float length = 0;
+    for (size_t i = 0, a = at, b = next; i < count; i++, a = b, b = b + 1 == period ? 0 : b + 1)
+        length += v2_distance(points[a].xy, points[b].xy);
+    size_t steps = (size_t)(length / DP_POINT_SPACING + 0.5f), left = count - 1;
+    if (!dp_array_reserve(&to->points, to->points.count + steps + 1)) return false;
+    float passed = 0, here = v2_distance(points[at].xy, points[next].xy);
+    for (size_t i = 1; i < steps; i++) {
+        float arc = length * (float)i / (float)steps;
+        for (; left && passed + here < arc; left--) {
+            passed += here, at = next, next = next + 1 == period ? 0 : next + 1;
+            here = v2_distance(points[at].xy, points[next].xy);
+        }
+        to->points.items[to->points.count++] =
+            dp_point_between(points[at], points[next], here > 0 ? dp_min((arc - passed) / here, 1) : 0);
+    }
+    to->points.items[to->points.count++] = points[(first + count) % period];
+    return true;
+}
+
+static bool fair_curve(dp_refiner *refiner, const dp_curve *curve, const dp_point *points, dp_curves *to) {
+    size_t steps = curve->count - 1, start = 0, first = to->points.count;
+    while (curve->closed && start < steps && !is_corner(curve, points, start)) start++;
+    bool loop = curve->closed && start == steps, structural = dp_family_of(curve->type)->structural;
+    if (loop) start = 0;
+    fairing f = fairing_for(curve, points);
+    if (!dp_array_push(&to->points, points[start])) return false;
+    for (size_t begin = 0, end; begin < steps; begin = end) {
+        for (end = loop ? steps : begin + 1; end < steps && !is_corner(curve, points, (start + end) % steps);) end++;
+        size_t section = to->points.count - 1;
+        bool pinned[2] = {begin > 0 || structural, end < steps || structural};
+        if (!add_evenly(to, curve, points, (start + begin) % steps, end - begin) ||
+            !smooth(refiner, to->points.items + section, to->points.count - section, f, loop, pinned))
+            return false;
+    }
+    if (curve->closed) to->points.items[to->points.count - 1] = to->points.items[first];
+    return dp_curves_finish(to, *curve, first);
+}
+
+bool dp_fair(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
+    for (const dp_curve *curve = from->curves.items; curve < from->curves.items + from->curves.count; curve++)
+        if (!fair_curve(refiner, curve, dp_points_of(from, curve), to)) return false;
+    return true;
+}

@@ -1,0 +1,30 @@
+// Rays through the world, on Embree.
+#pragma once
+
+#include "surface/world.h"
+
+typedef struct dp_rays dp_rays;
+
+// The world must outlive the result.
+dp_rays *dp_rays_create(const dp_world *world, int threads, dp_error *error);
+void dp_rays_destroy(dp_rays *rays);
+
+// The points origin + t direction, for t from `near` to `far`.
+typedef struct dp_ray {
+    v3 origin, direction;
+    float near, far;
+} dp_ray;
+
+typedef struct dp_hit {
+    float distance;
+    uint32_t placement, triangle;
+    float u, v; // the weights of the triangle's second and third corners
+} dp_hit;
+
+bool dp_ray_is_blocked(const dp_rays *rays, dp_ray ray);
+
+// Finds the nearest hit, if there is any.
+bool dp_ray_hits(const dp_rays *rays, dp_ray ray, dp_hit *hit);
+
+// The part of a ray that lies in a half-space.
+dp_ray dp_ray_within(dp_ray ray, dp_half_space space);

@@ -1,0 +1,33 @@
+// What can be seen of one point on a line.
+#pragma once
+
+#include "curves/rays.h"
+#include "lines/view.h"
+
+typedef enum dp_sight {
+    DP_SIGHT_NO_LINE, // a border that the surface carries on beyond: a seam
+    DP_SIGHT_HIDDEN,
+    DP_SIGHT_VISIBLE,
+} dp_sight;
+
+typedef struct dp_observer {
+    const dp_world *world;
+    const dp_rays *rays;
+    const dp_view *view;
+} dp_observer;
+
+// All in world coordinates.
+typedef struct dp_probe {
+    dp_line_type type;
+    uint32_t placement;
+    uint32_t flags; // of its segment
+    v3 point, along, side;
+} dp_probe;
+
+dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe);
+
+// How far behind a contour or border the next surface lies, or DP_OUTLINE_STRENGTH if there is none.
+float dp_depth_behind(const dp_observer *observer, const dp_probe *probe);
+
+// The part of a ray that the near plane and the cutting plane leave.
+dp_ray dp_ray_in_view(const dp_view *view, dp_ray ray);

@@ -1,0 +1,211 @@
+#include "curves/spans.h"
+
+#include "curves/chain.h"
+#include "kernels/facing.h"
+#include "lines/extract.h"
+#include "lines/families.h"
+
+// Dots between rays. No visible or hidden span longer than this is missed.
+static const float EDGE_SPACING = 2, FIELD_SPACING = 4;
+static const float CUT_PRECISION = 0.2f; // dots
+enum { RAYS_A_DEPTH = 2 };               // the depth behind a line is measured at every second ray
+
+// The path's segment that holds an arc length, searching from an earlier answer.
+static size_t seek(const dp_span_memory *memory, size_t at, float arc) {
+    const dp_path_vertex *path = memory->path.items;
+    while (at > 0 && path[at].arc > arc) at--;
+    while (at + 2 < memory->path.count && path[at + 1].arc <= arc) at++;
+    return at;
+}
+
+// Even steps on the page are uneven in space: the inverse of depth is what varies linearly.
+static dp_point point_at(const dp_view *view, const dp_path_vertex *from, float arc) {
+    float length = from[1].arc - from->arc, t = length > 0 ? dp_clamp((arc - from->arc) / length, 0, 1) : 0;
+    float before = dp_dot_size(view, from->point.xyz), after = dp_dot_size(view, from[1].point.xyz);
+    dp_point point = dp_point_between(from->point, from[1].point, t * before / dp_lerp(after, before, t));
+    point.xy = v2_lerp(from->point.xy, from[1].point.xy, t);
+    point.facet = from->point.facet;
+    return point;
+}
+
+typedef struct walker {
+    const dp_span_job *job;
+    size_t at;
+    float step; // between rays
+    bool closed;
+    dp_end ends[2];
+} walker;
+
+static dp_probe probe_at(walker *w, float arc) {
+    const dp_span_job *job = w->job;
+    const dp_path_vertex *from = job->memory->path.items + (w->at = seek(job->memory, w->at, arc));
+    return (dp_probe){job->type,
+                      job->placement,
+                      from->flags,
+                      point_at(job->observer.view, from, arc).xyz,
+                      v3_sub(from[1].point.xyz, from->point.xyz),
+                      from->side};
+}
+
+static float find_change(walker *w, float before, float after, dp_sight sight_before) {
+    while (after - before > 2 * CUT_PRECISION) {
+        float middle = (before + after) / 2;
+        dp_probe probe = probe_at(w, middle);
+        *(dp_look_at(&w->job->observer, &probe) == sight_before ? &before : &after) = middle;
+        if (middle == (before + after) / 2) break; // single precision has run out
+    }
+    return (before + after) / 2;
+}
+
+typedef struct span {
+    float begin, end;
+    size_t first_ray, last_ray;
+    dp_sight sight;
+} span;
+
+static bool add_point(walker *w, const span *s, const dp_path_vertex *from, float arc) {
+    const dp_span_job *job = w->job;
+    dp_point point = point_at(job->observer.view, from, arc);
+    if (dp_measures_depth(job->type))
+        point.strength =
+            job->memory->depths.items[(size_t)dp_clamp(arc / w->step, (float)s->first_ray, (float)s->last_ray)];
+    return dp_array_push(&job->out->points, point);
+}
+
+// Keeps the path's own vertices where they are far enough apart, so that corners stay where they are.
+static bool emit_span(walker *w, span s) {
+    const dp_span_job *job = w->job;
+    if (s.sight == DP_SIGHT_NO_LINE ||
+        (s.sight == DP_SIGHT_HIDDEN && !(job->request->hidden_lines & DP_LINE_BIT(job->type))))
+        return true;
+    const dp_path_vertex *path = job->memory->path.items;
+    float total = path[job->memory->path.count - 1].arc, last = s.begin,
+          least_gap = job->request->options->raw ? 0.1f : 0.6f * DP_POINT_SPACING;
+    size_t first = job->out->points.count, at = seek(job->memory, w->at, s.begin);
+    float ridge_length = 0, valley_length = 0;
+    bool ok = add_point(w, &s, path + at, s.begin), machined = path[at].flags & DP_SEGMENT_MACHINED;
+    for (bool done = false; ok && !done; at++) {
+        done = path[at + 1].arc >= s.end || at + 2 == job->memory->path.count;
+        float begin = dp_max(path[at].arc, s.begin), end = done ? s.end : path[at + 1].arc;
+        ridge_length += path[at].flags & DP_SEGMENT_RIDGE ? end - begin : 0,
+            valley_length += path[at].flags & DP_SEGMENT_VALLEY ? end - begin : 0;
+        if (!done && end - last < least_gap) continue;
+        int pieces = (int)((end - begin) / DP_POINT_SPACING + 0.7f);
+        for (int i = 1; ok && i < pieces; i++)
+            ok = add_point(w, &s, path + at, dp_lerp(begin, end, (float)i / (float)pieces));
+        ok = ok && add_point(w, &s, path + at, last = end);
+    }
+    dp_curve curve = {.object = job->observer.world->placements.items[job->placement].object,
+                      .type = job->type,
+                      .ends = {s.begin > 0 ? DP_END_COVERED : w->ends[0], s.end < total ? DP_END_COVERED : w->ends[1]},
+                      .visible = s.sight == DP_SIGHT_VISIBLE,
+                      .machined = machined,
+                      .closed = w->closed && s.begin == 0 && s.end == total};
+    if (dp_family_of(job->type)->labelled) curve.bend = ridge_length >= valley_length ? DP_BEND_RIDGE : DP_BEND_VALLEY;
+    if (ok && curve.closed) job->out->points.items[job->out->points.count - 1] = job->out->points.items[first];
+    return ok && dp_curves_finish(job->out, curve, first);
+}
+
+static bool walk_path(walker *w) {
+    const dp_span_job *job = w->job;
+    dp_span_memory *memory = job->memory;
+    float total = memory->path.count < 2 ? 0 : memory->path.items[memory->path.count - 1].arc;
+    if (total < 0.02f) return true;
+    size_t rays = (size_t)ceilf(total / (dp_family_of(job->type)->structural ? EDGE_SPACING : FIELD_SPACING));
+    if (!dp_array_reserve(&memory->depths, rays)) return false;
+    w->step = total / (float)rays, w->at = 0;
+    span s = {0};
+    for (size_t i = 0; i < rays; i++) {
+        float arc = ((float)i + 0.5f) * w->step;
+        dp_probe probe = probe_at(w, arc);
+        dp_sight sight = dp_look_at(&job->observer, &probe);
+        if (i > 0 && sight != s.sight) {
+            s.end = find_change(w, arc - w->step, arc, s.sight), s.last_ray = i - 1;
+            if (!emit_span(w, s)) return false;
+            s = (span){.begin = s.end, .first_ray = i};
+        }
+        s.sight = sight;
+        if (!dp_measures_depth(job->type) || sight != DP_SIGHT_VISIBLE)
+            memory->depths.items[i] = 0;
+        else
+            memory->depths.items[i] = (i - s.first_ray) % RAYS_A_DEPTH ? memory->depths.items[i - 1]
+                                                                       : dp_depth_behind(&job->observer, &probe);
+    }
+    s.end = total, s.last_ray = rays - 1;
+    return emit_span(w, s);
+}
+
+static bool flush_path(walker *w, dp_end end) {
+    w->ends[1] = end;
+    bool ok = walk_path(w);
+    w->job->memory->path.count = 0;
+    return ok;
+}
+
+// Narrows the range of a segment to where a quantity that is linear along it is not negative. True if that cut it.
+static bool clip(float at_start, float at_end, float *range) {
+    if (at_start >= 0 && at_end >= 0) return false;
+    if (at_start < 0 && at_end < 0)
+        range[1] = -1;
+    else if (at_start < 0)
+        range[0] = dp_max(range[0], at_start / (at_start - at_end));
+    else
+        range[1] = dp_min(range[1], at_start / (at_start - at_end));
+    return true;
+}
+
+static bool extend_path(walker *w, dp_point point, const dp_path_vertex *model) {
+    dp_span_memory *memory = w->job->memory;
+    dp_path_vertex vertex = *model;
+    vertex.point = point, vertex.point.xy = dp_project(w->job->observer.view, point.xyz), vertex.arc = 0;
+    if (memory->path.count) {
+        dp_path_vertex *last = memory->path.items + memory->path.count - 1;
+        last->point.facet = v2_distance(last->point.xy, vertex.point.xy);
+        last->side = model->side, last->flags = model->flags;
+        vertex.arc = last->arc + last->point.facet;
+    }
+    return dp_array_push(&memory->path, vertex);
+}
+
+bool dp_find_spans(const dp_span_job *job, const uint32_t *links, size_t count) {
+    const dp_view *view = job->observer.view;
+    const dp_placement *placement = job->observer.world->placements.items + job->placement;
+    float strength_scale = dp_strength_scale(job->type, placement->scale), floor = job->request->floors[job->type];
+    int bounds = job->type == DP_LINE_SECTION ? DP_BOUND_CUT : view->bound_count; // a section lies in the cutting plane
+    walker w = {.job = job};
+    bool whole = true;
+    job->memory->path.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const dp_segment *segment = job->segments + (links[i] >> DP_LINK_SHIFT);
+        int reversed = links[i] & DP_LINK_REVERSED;
+        dp_point ends[2] = {0};
+        for (int k = 0; k < 2; k++)
+            ends[k].xyz = dp_map_point(&placement->to_world, segment->ends[k ^ reversed]),
+            ends[k].strength = segment->strengths[k ^ reversed] * strength_scale;
+        float range[2] = {0, 1};
+        bool covered = false;
+        for (int b = 0; b < bounds; b++)
+            covered |= clip(height_in(view->bounds[b], ends[0].xyz), height_in(view->bounds[b], ends[1].xyz), range);
+        whole &= !(clip(ends[0].strength - floor, ends[1].strength - floor, range) | covered);
+        dp_end cut = covered ? DP_END_COVERED : DP_END_FREE;
+        if ((range[0] > 0 || range[0] >= range[1]) && !flush_path(&w, cut)) return false;
+        if (range[0] >= range[1]) continue;
+
+        dp_path_vertex model = {.side =
+                                    v3_from(d3_scale(dp_transform_vector(&placement->to_world, d3_from(segment->side)),
+                                                     1 / placement->scale)),
+                                .flags = segment->flags};
+        if (!job->memory->path.count) {
+            w.ends[0] = range[0] > 0 ? cut : DP_END_FREE;
+            if (!extend_path(&w, dp_point_between(ends[0], ends[1], range[0]), &model)) return false;
+        }
+        if (!extend_path(&w, dp_point_between(ends[0], ends[1], range[1]), &model) ||
+            (range[1] < 1 && !flush_path(&w, cut)))
+            return false;
+    }
+    const dp_segment *first = job->segments + (links[0] >> DP_LINK_SHIFT),
+                     *last = job->segments + (links[count - 1] >> DP_LINK_SHIFT);
+    w.closed = whole && count > 2 &&
+               first->keys[links[0] & DP_LINK_REVERSED] == last->keys[!(links[count - 1] & DP_LINK_REVERSED)];
+    return flush_path(&w, DP_END_FREE);
+}

@@ -1,0 +1,1 @@
+target_sources(drypoint PRIVATE model.c)

@@ -1,0 +1,148 @@
+// The pipeline: surfaces, prepared once; then for each view segments, curves and strokes.
+#include "drypoint/model.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "curves/refine.h"
+#include "curves/visible.h"
+#include "lines/families.h"
+#include "scene/camera.h"
+#include "style/strokes.h"
+#include "style/underlay.h"
+
+struct dp_model {
+    const dp_scene *scene;
+    dp_progress progress;
+
+    bool built;
+    double crease_angle; // that the world was built with
+    dp_world world;
+    float smoothing; // that it is shaped to, or negative
+    dp_rays *rays;
+
+    dp_extractor extractor;
+    dp_visibility visibility;
+    dp_refiner refiner;
+    dp_curves curves;
+};
+
+dp_model *dp_model_create(const dp_scene *scene, const dp_progress *progress, dp_error *error) {
+    dp_model *model = calloc(1, sizeof *model);
+    if (!model) {
+        dp_set_error(error, DP_ERROR_MEMORY, "out of memory");
+        return NULL;
+    }
+    model->scene = scene;
+    if (progress) model->progress = *progress;
+    return model;
+}
+
+static void forget_world(dp_model *model) {
+    dp_extractor_free(&model->extractor);
+    dp_rays_destroy(model->rays);
+    dp_world_free(&model->world);
+    model->rays = NULL, model->built = false, model->smoothing = -1;
+}
+
+void dp_model_destroy(dp_model *model) {
+    if (!model) return;
+    forget_world(model);
+    dp_visibility_free(&model->visibility);
+    dp_refiner_free(&model->refiner);
+    dp_curves_free(&model->curves);
+    free(model);
+}
+
+static bool build_world(dp_model *model, double crease_angle, dp_workers workers, dp_error *error) {
+    if (model->built && model->crease_angle == crease_angle) return true;
+    forget_world(model);
+    model->crease_angle = crease_angle;
+    return model->built = dp_world_build(&model->world, model->scene, crease_angle, workers, &model->progress, error);
+}
+
+// Makes only what the request needs.
+static bool prepare(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
+    bool needs_shape = request->options->underlay != DP_UNDERLAY_NONE;
+    for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
+        needs_shape |= dp_wants(request, type) && dp_family_needs_shape(type);
+    if (needs_shape && model->smoothing != request->smoothing) {
+        model->smoothing = -1;
+        if (!dp_world_shape(&model->world, request->smoothing, workers, &model->progress, error)) return false;
+        model->smoothing = request->smoothing;
+    }
+    if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
+    if (model->rays) return true;
+    if (!dp_report_progress(&model->progress, "indexing for visibility", 0, error)) return false;
+    model->rays = dp_rays_create(&model->world, workers.threads, error);
+    return model->rays && dp_report_progress(&model->progress, "indexing for visibility", 1, error);
+}
+
+static dp_draw_report report_on(const dp_model *model, const dp_request *request, dp_workers workers) {
+    dp_draw_report report = {.backend = workers.kernels->name, .lines = request->lines, .smooth = request->smoothing};
+    if (request->contours_as_ridges) report.lines &= ~DP_LINE_BIT(DP_LINE_CONTOUR);
+    for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) report.threshold[type] = request->thresholds[type];
+    for (size_t i = 0; i < model->world.placements.count; i++)
+        report.segments += model->extractor.found[i].segments.count;
+    return report;
+}
+
+static bool draw_view(dp_model *model, const dp_request *request, const dp_view *view, dp_workers workers,
+                      dp_drawing *drawing) {
+    double start = dp_now_ms();
+    if (!dp_extract(&model->extractor, request, view, workers)) return false;
+    drawing->report = report_on(model, request, workers);
+    drawing->report.extract_ms = dp_now_ms() - start;
+
+    dp_observer observer = {&model->world, model->rays, view};
+    if (!dp_find_visible(&model->visibility, &model->extractor, observer, request, workers.threads, &model->curves) ||
+        !(request->options->raw || dp_refine(&model->refiner, request, view, workers.threads, &model->curves)) ||
+        !dp_make_strokes(&model->curves, &model->world, view, request, drawing))
+        return false;
+    drawing->report.view_ms = dp_now_ms() - start;
+
+    if (request->options->underlay == DP_UNDERLAY_NONE) return true;
+    if (!dp_array_reserve(&drawing->storage->underlay, (size_t)drawing->width * (size_t)drawing->height)) return false;
+    drawing->underlay = drawing->storage->underlay.items;
+    return dp_paint_underlay(&model->extractor, observer, request, drawing->ground, drawing->storage->underlay.items);
+}
+
+static bool check_view(const dp_model *model, const dp_view *view, dp_error *error) {
+    // Beyond these, single precision cannot place a point within a dot.
+    if (view->dots_per_diagonal < 1e-3f || v3_length(view->eye) > 1e9f)
+        return dp_fail(error, DP_ERROR_INPUT, "%s: impossible camera: the model would be far smaller than a pixel",
+                       model->scene->source);
+    if (!(view->dots_per_diagonal < 1e8f))
+        return dp_fail(error, DP_ERROR_INPUT,
+                       "%s: impossible camera: the page would show under a hundred-thousandth of the model",
+                       model->scene->source);
+    return true;
+}
+
+bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_drawing *drawing,
+             dp_error *error) {
+    *drawing = (dp_drawing){.width = options->width,
+                            .height = options->height,
+                            .mm_per_pixel = options->mm_per_pixel,
+                            .camera = *camera,
+                            .storage = drawing->storage};
+    if (!dp_options_check(options, error) || !dp_camera_check(camera, error)) return false;
+    dp_workers workers = {dp_kernels_for(options->simd), dp_thread_count(options->threads)};
+    if (!workers.kernels)
+        return dp_fail(error, DP_ERROR_OPTION, "simd: this processor lacks that instruction set; use auto or baseline");
+    if (options->lines & DP_LINE_BIT(DP_LINE_SECTION) && d3_length(d3_load(options->section)) == 0)
+        return dp_fail(error, DP_ERROR_OPTION, "lines: 'section' needs a cutting plane, such as --section x=0");
+    if (!drawing->storage) drawing->storage = calloc(1, sizeof *drawing->storage);
+    if (!drawing->storage) return dp_fail_memory(error);
+
+    double start = dp_now_ms();
+    if (!build_world(model, options->crease_angle, workers, error)) return false;
+    dp_view view = dp_view_from(&model->world, camera, options);
+    if (!check_view(model, &view, error)) return false;
+    dp_request request = dp_request_from(options, &view);
+    if (!dp_check_shading(model->scene, &request, error) || !prepare(model, &request, workers, error)) return false;
+    double prepare_ms = dp_now_ms() - start;
+
+    if (!draw_view(model, &request, &view, workers, drawing)) return dp_fail_memory(error);
+    drawing->report.prepare_ms = prepare_ms;
+    return true;
+}

@@ -1,0 +1,207 @@
+#include "lines/extract.h"
+
+#include "base/parallel.h"
+#include "kernels/facing.h"
+#include "lines/intersections.h"
+#include "lines/search.h"
+
+#include <string.h>
+
+// Surfaces of up to this many blocks are searched side by side, one on each thread.
+enum { SMALL_SURFACE = 512 };
+
+float dp_strength_scale(dp_line_type type, float placement_scale) {
+    const dp_family *family = dp_family_of(type);
+    return family->threshold == 0 || family->scale_free ? 1 : 1 / placement_scale;
+}
+
+static bool is_stored(dp_line_type type, const dp_options *options) {
+    return dp_family_of(type)->fixed || (type == DP_LINE_PEL && dp_shading_is_fixed(options->shading));
+}
+
+static dp_search search_for(dp_line_type type, const dp_request *request) {
+    const dp_family *family = dp_family_of(type);
+    dp_search search = {.family = family,
+                        .shading = dp_shading_pass(request->options->shading),
+                        .folds_drawn = dp_wants(request, DP_LINE_CONTOUR)};
+    if (request->options->raw && family->rules & DP_TRACE_UNORIENTED) search.rules = DP_TRACE_STRICT;
+    bool from_curvature = !family->structural && type != DP_LINE_ISOPHOTE &&
+                          !(family->shaded && request->options->shading >= DP_SHADING_SCALAR);
+    if (!request->options->raw && from_curvature) search.rules = DP_TRACE_SMOOTH_ONLY;
+    return search;
+}
+
+// Isophotes have no threshold, but fade out with their lighting.
+static void set_family(dp_workspace *workspace, const dp_inputs *inputs, dp_line_type type, float floor) {
+    workspace->data.floor = type == DP_LINE_ISOPHOTE ? 1e-3f : floor;
+    workspace->data.given_vectors = type == DP_LINE_RELIEF ? inputs->base_normals : inputs->normal_laplacian;
+    workspace->data.lighting = -1;
+}
+
+// Lines are stored down to a lower floor than asked for, so that a zoom or a slider seldom finds them again.
+static bool store_lines(dp_extractor *extractor, size_t index, dp_line_type type, const dp_request *request) {
+    dp_surface_lines *lines = extractor->surfaces + index;
+    dp_stored_lines *stored = lines->stored + type;
+    dp_search search = search_for(type, request);
+    float floor = request->floors[type] / dp_strength_scale(type, extractor->world->least_scales[index]);
+    if (stored->valid && stored->inputs_version == lines->inputs.version && stored->rules == search.rules &&
+        stored->floor <= floor)
+        return true;
+
+    dp_workspace *workspace = extractor->workspaces.items;
+    *stored = (dp_stored_lines){.segments = stored->segments,
+                                .floor = 0.6f * floor,
+                                .rules = search.rules,
+                                .inputs_version = lines->inputs.version};
+    stored->segments.count = 0;
+    search.for_any_view = true;
+    dp_workspace_bind(workspace, extractor->world->surfaces.items + index, &lines->inputs, request->options);
+    set_family(workspace, &lines->inputs, type, stored->floor);
+    dp_cull(workspace, false);
+    return stored->valid = dp_search_surface(workspace, &search, &stored->segments);
+}
+
+static bool reserve_workspaces(dp_extractor *extractor, dp_workers workers) {
+    size_t largest = 0;
+    for (size_t i = 0; i < extractor->world->surfaces.count; i++)
+        if (extractor->world->surfaces.items[i].block_count > largest)
+            largest = extractor->world->surfaces.items[i].block_count;
+    while (extractor->workspaces.count < (size_t)workers.threads)
+        if (!dp_array_push(&extractor->workspaces, (dp_workspace){0})) return false;
+    for (int i = 0; i < workers.threads; i++)
+        if (!dp_workspace_reserve(extractor->workspaces.items + i,
+                                  i == 0 || largest < SMALL_SURFACE ? largest : SMALL_SURFACE))
+            return false;
+    extractor->workspaces.items[0].workers = workers;
+    return true;
+}
+
+bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const dp_request *request,
+                          dp_workers workers) {
+    extractor->world = world;
+    if (!extractor->surfaces) extractor->surfaces = calloc(world->surfaces.count + 1, sizeof *extractor->surfaces);
+    if (!extractor->found) extractor->found = calloc(world->placements.count + 1, sizeof *extractor->found);
+    if (!extractor->surfaces || !extractor->found || !reserve_workspaces(extractor, workers)) return false;
+    if (dp_wants(request, DP_LINE_INTERSECTION) && !extractor->intersections) {
+        extractor->intersections = dp_find_intersections(world, workers.threads);
+        if (!extractor->intersections) return false;
+    }
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        if (!world->surfaces.items[i].shaped) continue;
+        if (!dp_inputs_update(&extractor->surfaces[i].inputs, world, i, request, workers)) return false;
+        for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
+            if (dp_wants(request, type) && is_stored(type, request->options) &&
+                !store_lines(extractor, i, type, request))
+                return false;
+    }
+    return true;
+}
+
+bool dp_extractor_aim(const dp_extractor *extractor, dp_workspace *workspace, size_t index, const dp_request *request,
+                      const dp_view *view) {
+    const dp_placement *placement = extractor->world->placements.items + index;
+    const dp_surface *surface = extractor->world->surfaces.items + placement->surface;
+    dp_workspace_bind(workspace, surface, &extractor->surfaces[placement->surface].inputs, request->options);
+    workspace->data.view = dp_viewpoint_from(view, surface, placement, request->hidden_lines != 0);
+    return dp_workspace_light(workspace, extractor->world, placement, view, request->options);
+}
+
+typedef struct extraction {
+    dp_extractor *extractor;
+    const dp_request *request;
+    const dp_view *view;
+    _Atomic bool failed;
+} extraction;
+
+static bool close_run(dp_found *found, dp_line_type type) {
+    size_t first = found->runs.count
+                       ? found->runs.items[found->runs.count - 1].first + found->runs.items[found->runs.count - 1].count
+                       : 0;
+    return first == found->segments.count ||
+           dp_array_push(&found->runs, (dp_run){type, first, found->segments.count - first});
+}
+
+static bool copy_segments(const dp_segments *from, dp_segments *to) {
+    if (!dp_array_reserve(to, to->count + from->count)) return false;
+    if (from->count) memcpy(to->items + to->count, from->items, from->count * sizeof *from->items);
+    to->count += from->count;
+    return true;
+}
+
+static bool extract_family(const extraction *e, dp_workspace *workspace, size_t index, dp_line_type type) {
+    const dp_placement *placement = e->extractor->world->placements.items + index;
+    const dp_surface_lines *lines = e->extractor->surfaces + placement->surface;
+    dp_found *found = e->extractor->found + index;
+    dp_pass_data *data = &workspace->data;
+    set_family(workspace, &lines->inputs, type, e->request->floors[type] / dp_strength_scale(type, placement->scale));
+    if (type == DP_LINE_SECTION && !dp_view_is_cut(e->view)) return true;
+    if (type == DP_LINE_INTERSECTION)
+        return copy_segments(e->extractor->intersections + index, &found->segments) && close_run(found, type);
+    if (is_stored(type, e->request->options))
+        return dp_search_stored(workspace, &lines->stored[type].segments, &found->segments) && close_run(found, type);
+
+    dp_search search = search_for(type, e->request);
+    do {
+        if (!dp_search_surface(workspace, &search, &found->segments) || !close_run(found, type)) return false;
+        data->lighting = dp_next_lighting(data, data->lighting);
+    } while (search.family->shaded && data->lighting < data->lamp_count);
+    return true;
+}
+
+static bool is_out_of_bounds(const dp_view *view, dp_box box) {
+    for (int i = 0; i < view->bound_count; i++)
+        if (height_in(view->bounds[i], dp_box_center(box)) < -0.501f * dp_box_diagonal(box)) return true;
+    return false;
+}
+
+static bool extract_placement(const extraction *e, dp_workspace *workspace, size_t index) {
+    dp_found *found = e->extractor->found + index;
+    bool cull = e->request->options->cull;
+    found->segments.count = found->runs.count = 0;
+    if (cull && is_out_of_bounds(e->view, e->extractor->world->placements.items[index].box)) return true;
+    if (!dp_extractor_aim(e->extractor, workspace, index, e->request, e->view)) return false;
+    dp_cull(workspace, cull);
+    for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
+        if (dp_wants(e->request, type) && !extract_family(e, workspace, index, type)) return false;
+    return true;
+}
+
+static bool is_small(const dp_world *world, size_t placement) {
+    return world->surfaces.items[world->placements.items[placement].surface].block_count <= SMALL_SURFACE;
+}
+
+static void extract_small(void *context, size_t begin, size_t end, int worker) {
+    extraction *e = context;
+    for (size_t i = begin; i < end; i++)
+        if (is_small(e->extractor->world, i) && !extract_placement(e, e->extractor->workspaces.items + worker, i))
+            e->failed = true;
+}
+
+bool dp_extract(dp_extractor *extractor, const dp_request *request, const dp_view *view, dp_workers workers) {
+    extraction e = {extractor, request, view, false};
+    size_t count = extractor->world->placements.count;
+    for (int i = 0; i < workers.threads; i++) extractor->workspaces.items[i].workers = (dp_workers){workers.kernels, 1};
+    dp_parallel_for(workers.threads, count, count / 256 + 1, extract_small, &e);
+    extractor->workspaces.items[0].workers = workers;
+    for (size_t i = 0; i < count && !e.failed; i++)
+        e.failed = !is_small(extractor->world, i) && !extract_placement(&e, extractor->workspaces.items, i);
+    return !e.failed;
+}
+
+void dp_extractor_free(dp_extractor *extractor) {
+    const dp_world *world = extractor->world;
+    for (size_t i = 0; extractor->surfaces && i < world->surfaces.count; i++) {
+        dp_pool_free(&extractor->surfaces[i].inputs.pool);
+        for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
+            dp_array_free(&extractor->surfaces[i].stored[type].segments);
+    }
+    for (size_t i = 0; extractor->found && i < world->placements.count; i++) {
+        dp_array_free(&extractor->found[i].segments);
+        dp_array_free(&extractor->found[i].runs);
+    }
+    if (extractor->intersections) dp_free_intersections(world, extractor->intersections);
+    for (size_t i = 0; i < extractor->workspaces.count; i++) dp_workspace_free(extractor->workspaces.items + i);
+    dp_array_free(&extractor->workspaces);
+    free(extractor->surfaces), free(extractor->found);
+    *extractor = (dp_extractor){0};
+}

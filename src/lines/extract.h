@@ -1,0 +1,52 @@
+// From a camera to line segments, for every placement in the world.
+#pragma once
+
+#include "lines/workspace.h"
+
+// Segments of one family on one placement, in the placement's coordinates. Keys connect only within a run.
+typedef struct dp_run {
+    dp_line_type type;
+    size_t first, count;
+} dp_run;
+
+typedef struct dp_found {
+    dp_segments segments;
+    DP_ARRAY(dp_run) runs;
+} dp_found;
+
+// Lines that do not depend on the view.
+typedef struct dp_stored_lines {
+    dp_segments segments;
+    bool valid;
+    float floor;
+    int rules;
+    uint32_t inputs_version;
+} dp_stored_lines;
+
+typedef struct dp_surface_lines {
+    dp_inputs inputs;
+    dp_stored_lines stored[DP_LINE_TYPE_COUNT];
+} dp_surface_lines;
+
+// Zero it to start.
+typedef struct dp_extractor {
+    const dp_world *world;
+    dp_surface_lines *surfaces;        // for each surface
+    dp_segments *intersections;        // for each placement, once they are found
+    dp_found *found;                   // for each placement: the result
+    DP_ARRAY(dp_workspace) workspaces; // for each thread; the first also serves large surfaces
+} dp_extractor;
+
+// Does the work that later views reuse. The world must be shaped if a family needs it. Both return false when memory
+// runs out.
+bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const dp_request *request,
+                          dp_workers workers);
+bool dp_extract(dp_extractor *extractor, const dp_request *request, const dp_view *view, dp_workers workers);
+void dp_extractor_free(dp_extractor *extractor);
+
+// Readies a workspace to run passes on a placement.
+bool dp_extractor_aim(const dp_extractor *extractor, dp_workspace *workspace, size_t placement,
+                      const dp_request *request, const dp_view *view);
+
+// What turns a family's strength on a placement into the world's.
+float dp_strength_scale(dp_line_type type, float placement_scale);

@@ -1,0 +1,60 @@
+// Scale comes from the shape and the page, never from the mesh: a finer mesh of one shape gives the same drawing.
+#include "lines/request.h"
+
+#include "lines/families.h"
+#include <stdlib.h>
+#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
+
+// A model that fills the page has a diagonal of about this many dots.
+static const float FRAMED_DOTS = 1450;
+#define SMOOTHING_DOTS T("SM", 2.2f)
+// A line is followed down to this share of its threshold, and fades out on the way.
+#define HYSTERESIS T("HY", 0.62f)
+
+// PEL thresholds beside that of diffuse shading.
+static const float SHADING_CONTRAST[DP_SHADING_COUNT] = {
+    [DP_SHADING_DIFFUSE] = 1,           [DP_SHADING_ENHANCED] = 1.4f, [DP_SHADING_EXAGGERATED] = 1.4f,
+    [DP_SHADING_MEAN_CURVATURE] = 1.5f, [DP_SHADING_SCALAR] = 0.25f,  [DP_SHADING_COLOR] = 0.5f};
+
+static uint32_t style_lines(const dp_options *options, const dp_view *view) {
+    uint32_t lines = DP_LINE_BIT(DP_LINE_CONTOUR) | DP_LINE_BIT(DP_LINE_BORDER) | DP_LINE_BIT(DP_LINE_CREASE) |
+                     DP_LINE_BIT(DP_LINE_INTERSECTION);
+    if (dp_view_is_cut(view)) lines |= DP_LINE_BIT(DP_LINE_SECTION);
+    if (options->style == DP_STYLE_TECHNICAL) return lines;
+    // Asking for a shading or a light is asking for the lines that they make.
+    bool lit =
+        options->underlay != DP_UNDERLAY_SHADING && (options->shading != DP_SHADING_DIFFUSE || options->light_count);
+    return lines | DP_LINE_BIT(lit ? DP_LINE_PEL : DP_LINE_APPARENT_RIDGE);
+}
+
+// Smoothing follows the zoom in steps of two, with a wide step around the framed size, so that an orbit never
+// smooths again.
+static float automatic_smoothing(const dp_view *view, float detail) {
+    float steps = truncf(log2f(view->dots_per_diagonal / FRAMED_DOTS));
+    return SMOOTHING_DOTS / FRAMED_DOTS * exp2f(1.2f * (0.5f - detail) - dp_clamp(steps, -5, 8));
+}
+
+dp_request dp_request_from(const dp_options *options, const dp_view *view) {
+    float detail = (float)options->detail;
+    dp_request request = {.options = options, .lines = options->lines ? options->lines : style_lines(options, view)};
+    request.contours_as_ridges = dp_wants(&request, DP_LINE_APPARENT_RIDGE) && !dp_wants(&request, DP_LINE_CONTOUR);
+    if (request.contours_as_ridges) request.lines |= DP_LINE_BIT(DP_LINE_CONTOUR);
+    request.smoothing = options->smooth == DP_AUTO ? automatic_smoothing(view, detail) : (float)options->smooth;
+    request.feature_scale = request.smoothing > 0 ? request.smoothing : automatic_smoothing(view, detail);
+
+    for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) {
+        const dp_family *family = dp_family_of(type);
+        if (options->hidden == DP_HIDDEN_DASHED && (family->structural || options->raw))
+            request.hidden_lines |= DP_LINE_BIT(type);
+        if (family->threshold == 0) continue;
+        float usual = T("TH", 1) * family->threshold * (family->scale_free ? 1 : view->dots_per_diagonal) *
+                      (family->shaded ? SHADING_CONTRAST[options->shading] : 1);
+        float threshold =
+            options->threshold[type] == DP_AUTO ? usual * exp2f(3 * (0.5f - detail)) : (float)options->threshold[type];
+        request.thresholds[type] = threshold;
+        request.floors[type] = options->raw ? threshold : HYSTERESIS * threshold;
+        // More detail adds finer lines; it makes those that were there only a little heavier.
+        request.references[type] = sqrtf(usual * dp_max(threshold, usual / 8));
+    }
+    return request;
+}

@@ -1,0 +1,128 @@
+// A ray through each pixel finds its triangle. Then each placement is shaded by the kernels that find its lines.
+#include "style/underlay.h"
+
+#include "base/parallel.h"
+#include "base/sort.h"
+#include "kernels/facing.h"
+
+#include <string.h>
+
+enum { BAND_PIXELS = 1 << 21 }; // bounds the memory for hits
+static const uint32_t NOTHING = UINT32_MAX;
+
+typedef struct painter {
+    dp_observer observer;
+    const dp_request *request;
+    size_t first_pixel; // of the band
+    uint32_t *pixels;   // of the band
+    dp_hit *hits;
+    const uint32_t *chosen; // the pixels of one placement
+    const dp_pass_data *data;
+    float curvature_unit;
+} painter;
+
+static void cast_rays(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const painter *p = context;
+    const dp_view *view = p->observer.view;
+    size_t width = (size_t)p->request->options->width;
+    // The world lies within 1 of its origin, so a ray can start that near to it, where precision is best.
+    float start = view->ortho ? view->shift.z - 1 : dp_max(view->shift.z - 1, 0);
+    for (size_t i = begin; i < end; i++) {
+        size_t column = (p->first_pixel + i) % width, row = (p->first_pixel + i) / width;
+        v2 dots =
+            v2_step(v2_scale((v2){(float)column + 0.5f, (float)row + 0.5f}, 1 / view->dot_pixels), view->size, -0.5f);
+        v3 aside = v3_step(v3_scale(view->right, dots.x / view->focal), view->down, dots.y / view->focal);
+        v3 direction = view->ortho ? view->forward : v3_add(view->forward, aside);
+        dp_ray ray = {v3_step(view->ortho ? v3_add(view->eye, aside) : view->eye, direction, start), direction, 0,
+                      INFINITY};
+        if (!dp_ray_hits(p->observer.rays, dp_ray_in_view(view, ray), p->hits + i)) p->hits[i].placement = NOTHING;
+    }
+}
+
+static float blend(const painter *p, const dp_hit *hit, const float *values) {
+    const uint32_t *corners = p->data->surface.triangles + 3 * (size_t)hit->triangle;
+    return values[corners[0]] * (1 - hit->u - hit->v) + values[corners[1]] * hit->u + values[corners[2]] * hit->v;
+}
+
+// Kept light, so that black ink shows on the darkest of it.
+static v3 shading_color(const painter *p, const dp_hit *hit) {
+    float shade = blend(p, hit, p->data->value);
+    dp_shading shading = p->request->options->shading;
+    if (shading == DP_SHADING_DIFFUSE || shading == DP_SHADING_ENHANCED)
+        shade = fabsf(shade) * (shading == DP_SHADING_ENHANCED ? 0.8f : 1);
+    float gray = dp_lerp(0.22f, 0.95f, dp_clamp(shade, 0, 1));
+    return (v3){gray, gray, gray};
+}
+
+// Mean curvature: red where convex, blue where concave.
+static v3 curvature_color(const painter *p, const dp_hit *hit) {
+    float bend = (blend(p, hit, p->data->surface.k1) + blend(p, hit, p->data->surface.k2)) * p->curvature_unit;
+    if (!faces_eye(&p->data->surface, &p->data->view, hit->triangle)) bend = -bend;
+    return v3_lerp((v3){0.95f, 0.94f, 0.92f}, bend > 0 ? (v3){0.8f, 0.2f, 0.12f} : (v3){0.14f, 0.38f, 0.75f},
+                   fabsf(bend) / sqrtf(1 + bend * bend));
+}
+
+static uint32_t pack(uint32_t red, uint32_t green, uint32_t blue) {
+    return 0xff000000u | red << 16 | green << 8 | blue;
+}
+
+static void paint_chosen(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const painter *p = context;
+    for (size_t i = begin; i < end; i++) {
+        const dp_hit *hit = p->hits + p->chosen[i];
+        v3 color = v3_scale(p->request->options->underlay == DP_UNDERLAY_SHADING ? shading_color(p, hit)
+                                                                                 : curvature_color(p, hit),
+                            255);
+        p->pixels[p->chosen[i]] = pack(lrintf(color.x), lrintf(color.y), lrintf(color.z));
+    }
+}
+
+static void shade(dp_workspace *workspace, dp_shading shading) {
+    dp_pass_data *data = &workspace->data;
+    for (data->lighting = -1; data->lighting < data->lamp_count;
+         data->lighting = dp_next_lighting(data, data->lighting)) {
+        dp_run_everywhere(workspace->surface, workspace->workers, dp_shading_pass(shading), data);
+        dp_run_everywhere(workspace->surface, workspace->workers, DP_PASS_blend_lighting, data);
+    }
+}
+
+static bool paint_band(painter *p, dp_extractor *extractor, size_t count, uint32_t *starts, uint32_t *sorted) {
+    const dp_world *world = extractor->world;
+    dp_workspace *workspace = extractor->workspaces.items;
+    dp_parallel_for(workspace->workers.threads, count, 1 << 12, cast_rays, p);
+    uint32_t *cursors = starts + 1;
+    memset(starts, 0, (world->placements.count + 2) * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        if (p->hits[i].placement != NOTHING) cursors[p->hits[i].placement]++;
+    dp_sizes_to_starts(cursors, world->placements.count);
+    for (size_t i = 0; i < count; i++)
+        if (p->hits[i].placement != NOTHING) sorted[cursors[p->hits[i].placement]++] = i;
+
+    for (size_t i = 0; i < world->placements.count; i++) {
+        if (starts[i] == starts[i + 1]) continue;
+        if (!dp_extractor_aim(extractor, workspace, i, p->request, p->observer.view)) return false;
+        if (p->request->options->underlay == DP_UNDERLAY_SHADING) shade(workspace, p->request->options->shading);
+        p->chosen = sorted + starts[i], p->data = &workspace->data;
+        p->curvature_unit = DP_CURVATURE_UNIT * p->request->feature_scale / world->placements.items[i].scale;
+        dp_parallel_for(workspace->workers.threads, starts[i + 1] - starts[i], 1 << 14, paint_chosen, p);
+    }
+    return true;
+}
+
+bool dp_paint_underlay(dp_extractor *extractor, dp_observer observer, const dp_request *request, const uint8_t *ground,
+                       uint32_t *pixels) {
+    size_t total = (size_t)request->options->width * (size_t)request->options->height,
+           band = total < BAND_PIXELS ? total : BAND_PIXELS;
+    for (size_t i = 0; i < total; i++) pixels[i] = pack(ground[0], ground[1], ground[2]);
+    dp_pool pool = {0};
+    painter p = {.observer = observer, .request = request, .hits = dp_pool_new(&pool, dp_hit, band)};
+    uint32_t *starts = dp_pool_new(&pool, uint32_t, extractor->world->placements.count + 2),
+             *sorted = dp_pool_new(&pool, uint32_t, band);
+    bool ok = !pool.failed;
+    for (; ok && p.first_pixel < total; p.first_pixel += band) {
+        p.pixels = pixels + p.first_pixel;
+        ok = paint_band(&p, extractor, total - p.first_pixel < band ? total - p.first_pixel : band, starts, sorted);
+    }
+    dp_pool_free(&pool);
+    return ok;
+}
