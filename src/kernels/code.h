@@ -44,3 +44,17 @@ DP_PASS(strength_slope) {
     vfloat slope = vv2_dot(gradient(s, d->strength, first), across);
     store_value(d, first, slope, vload(d->strength + first), from_tangent(load_frame(s, first), across));
 }
+
+// The same for apparent ridges, whose strength then allows for the width of a pen. Foreshortening narrows a wrinkle as
+// much as it steepens it, so near the contour q1 overrates what can be seen. A wrinkle of width 1, foreshortened to f
+// and blurred by b, keeps f / sqrt(f^2 + b^2) of its slope. The result goes to `shade`, since neighbours still read q1.
+DP_PASS(apparent_slope) {
+    const dp_fields *s = &d->surface;
+    vv2 tangent = {vload(d->across_u + first), vload(d->across_v + first)};
+    vv3 across = from_tangent(load_frame(s, first), tangent);
+    vfloat along_view = vv3_dot(across, view_vector(d, first)),
+           ff = vmax(1.0f - along_view * along_view, vsplat(1e-6f));
+    vfloat seen = vload(d->strength + first) * vsqrt(ff * (1 + d->blur * d->blur) / (ff + d->blur * d->blur));
+    vstore(d->shade + first, seen);
+    store_value(d, first, vv2_dot(gradient(s, d->strength, first), tangent), seen, across);
+}

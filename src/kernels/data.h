@@ -134,6 +134,7 @@ typedef struct dp_pass_data {
     dp_viewpoint view;
     float floor;        // the least strength that can matter
     float sign;         // picks one of two families that differ only in sign
+    float blur;         // see pass_apparent_slope; 0 leaves q1 as the paper has it
     int levels;         // of isophotes
     dp_half_space kept; // by the cutting plane
 
@@ -161,6 +162,7 @@ enum {
     DP_TRACE_STEADY = 8,       // drop a crossing that is only a jump in direction
     DP_TRACE_OFF_CONTOUR = 16, // leave triangles on the contour to the contour's own edges
     DP_TRACE_LEVELS = 32,      // a line at every whole number, not at zero alone
+    DP_TRACE_AS_SEEN = 128,    // strengths are in `shade`
     DP_TRACE_SMOOTH_ONLY = 64, // skip DP_EDGE_BARE triangles
 };
 

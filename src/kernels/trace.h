@@ -26,13 +26,15 @@ DP_KERNEL bool may_hold_line(int a, int b, int c, int rules) {
 }
 
 // Both triangles on an edge get the same bits, since the edge is always taken from its lesser vertex.
-DP_KERNEL void set_crossing(const dp_pass_data *d, uint32_t a, uint32_t b, int level, dp_segment *segment, int end) {
+DP_KERNEL void set_crossing(const dp_pass_data *d, uint32_t a, uint32_t b, int rules, int level, dp_segment *segment,
+                            int end) {
     uint32_t from = a < b ? a : b, to = a < b ? b : a;
     float before = fabsf(d->value[from] - (float)level), after = fabsf(d->value[to] - (float)level);
     float t = before + after > 0 ? before / (before + after) : 0.5f;
     segment->keys[end] = (uint64_t)level << 56 | (uint64_t)from << 28 | to;
     segment->ends[end] = v3_lerp(d->surface.points[from], d->surface.points[to], t);
-    segment->strengths[end] = dp_lerp(d->strength[from], d->strength[to], t);
+    DP_GLOBAL const float *strength = rules & DP_TRACE_AS_SEEN ? d->shade : d->strength;
+    segment->strengths[end] = dp_lerp(strength[from], strength[to], t);
 }
 
 // The trimming test: from each vertex, uphill leads towards the line (Judd, figure 6). For PELs that is the test
@@ -86,8 +88,8 @@ DP_KERNEL bool trace_triangle(const dp_pass_data *d, uint32_t triangle, int rule
 
     int lone = crossed == 5 ? 0 : crossed == 3 ? 1 : 2;
     uint32_t vertices[3] = {corners[lone], corners[(lone + 1) % 3], corners[(lone + 2) % 3]};
-    set_crossing(d, vertices[0], vertices[1], level, segment, 0);
-    set_crossing(d, vertices[0], vertices[2], level, segment, 1);
+    set_crossing(d, vertices[0], vertices[1], rules, level, segment, 0);
+    set_crossing(d, vertices[0], vertices[2], rules, level, segment, 1);
     if (dp_max(segment->strengths[0], segment->strengths[1]) < d->floor) return false;
     if (rules & DP_TRACE_MAXIMUM && !is_maximum(d, vertices, segment, rules)) return false;
     if (rules & DP_TRACE_STEADY && !directions_agree(d, vertices)) return false;

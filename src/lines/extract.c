@@ -134,6 +134,7 @@ static bool extract_family(const extraction *e, dp_workspace *workspace, size_t 
     dp_found *found = e->extractor->found + index;
     dp_pass_data *data = &workspace->data;
     set_family(workspace, &lines->inputs, type, e->request->floors[type] / dp_strength_scale(type, placement->scale));
+    data->blur = e->request->pen_blur;
     if (type == DP_LINE_SECTION && !dp_view_is_cut(e->view)) return true;
     if (type == DP_LINE_INTERSECTION)
         return copy_segments(e->extractor->intersections + index, &found->segments) && close_run(found, type);

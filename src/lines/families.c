@@ -26,8 +26,9 @@ static const dp_family FAMILIES[DP_LINE_TYPE_COUNT] = {
     [DP_LINE_MATERIAL] = {DP_FAMILY_EDGES, DP_EDGE_MATERIAL, .structural = true},
     [DP_LINE_SECTION] = {.steps = {{DP_PASS_section, false, 0}}, .structural = true},
 
-    [DP_LINE_APPARENT_RIDGE] = {.steps = {{DP_PASS_view_curvature, false, 0}, PEAKS},
-                                .rules = RIDGE_RULES | DP_TRACE_OFF_CONTOUR,
+    [DP_LINE_APPARENT_RIDGE] = {.steps = {{DP_PASS_view_curvature, false, 0},
+                                          {DP_PASS_apparent_slope, true, DP_CODE_STRONG}},
+                                .rules = RIDGE_RULES | DP_TRACE_OFF_CONTOUR | DP_TRACE_AS_SEEN,
                                 .threshold = 0.03f,
                                 .labelled = true},
     [DP_LINE_PEL] = {.shaded = true,

@@ -7,6 +7,7 @@ typedef struct dp_request {
     const dp_options *options;
     uint32_t lines;          // to look for
     bool contours_as_ridges; // apparent ridges stand alone, and include the contour as in Judd's paper
+    float pen_blur;          // see pass_apparent_slope
     float smoothing;
     float feature_scale; // the smoothing, or what it would be if it were on
     // For each family: where a line starts, the least strength down to which it is followed, and the strength that
