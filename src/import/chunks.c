@@ -3,11 +3,12 @@
 #include <omp.h>
 #include <stdatomic.h>
 
-enum { CHUNK_BYTES = 1 << 19, MOST_THREADS = 8 }; // more threads would only wait to merge
+enum { CHUNK_BYTES = 1 << 20, MOST_THREADS = 8 }; // more threads would only wait to merge
 
 // The first place in from..limit where a piece may start, or `limit`.
 static const char *find_start(const dp_chunk_reader *reader, dp_text text, const char *from, const char *limit) {
     if (from == text.at) return from;
+    if (reader->record_size) return from + (size_t)(text.end - from) % reader->record_size;
     for (const char *at = from; at < limit; at++)
         if (dp_is_line_end(at[-1]) && !dp_is_line_end(*at) &&
             reader->may_start((dp_span){text.at, (size_t)(at - text.at)}, (dp_text){at, text.end}))

@@ -1,4 +1,4 @@
-// Reads a large text on all cores: pieces are parsed side by side, and merged one at a time in the file's order.
+// Reads a large file on all cores: pieces are parsed side by side, and merged one at a time in the file's order.
 // The pieces do not depend on the number of threads, so neither does the result.
 #pragma once
 
@@ -6,7 +6,8 @@
 
 typedef struct dp_chunk_reader {
     size_t scratch_size; // of what a thread keeps from `parse` to `merge`, and on to its next piece; zero at first
-    // Whether a piece may start with this line. `before` is all of the text that precedes it.
+    size_t record_size;  // of a binary file, which is cut between records; 0 for text
+    // Whether a piece of text may start with this line. `before` is all of the text that precedes it.
     bool (*may_start)(dp_span before, dp_text line);
     // Must change nothing but its scratch. `import` is a copy with an error of its own.
     bool (*parse)(const dp_import *import, dp_text piece, void *scratch);

@@ -4,6 +4,8 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <malloc.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +58,11 @@ void dp_file_release(const dp_file *file, size_t from, size_t to) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     from -= from % page, to -= to % page;
     if (file->mapped && to > from) madvise((void *)(file->bytes + from), to - from, MADV_DONTNEED);
+}
+
+void dp_prefer_huge_pages(void *block) {
+    size_t size = malloc_usable_size(block), before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= 4 << 20) madvise((char *)block - before, before + size, MADV_HUGEPAGE);
 }
 
 void dp_file_close(dp_file *file) {

@@ -24,6 +24,9 @@ static inline bool dp_file_starts_with(const dp_file *file, const char *magic) {
 // Takes these bytes out of the process's memory. They can still be read.
 void dp_file_release(const dp_file *file, size_t from, size_t to);
 
+// For a block from malloc that is about to be filled: faulting in small pages can take as long as reading.
+void dp_prefer_huge_pages(void *block);
+
 void dp_file_close(dp_file *file);
 
 // Reading a file piece by piece, for libraries that want a stream.

@@ -121,8 +121,8 @@ static bool complete(reader *r) {
 }
 
 bool dp_read_obj(dp_import *import) {
-    static const dp_chunk_reader chunks = {sizeof(dp_obj_piece), dp_obj_may_start, dp_obj_parse_piece, merge_piece,
-                                           dp_obj_free_piece};
+    static const dp_chunk_reader chunks = {sizeof(dp_obj_piece), 0,           dp_obj_may_start,
+                                           dp_obj_parse_piece,   merge_piece, dp_obj_free_piece};
     reader r = {.import = import};
     bool ok = dp_read_chunks(import, dp_text_of(import->file.bytes, import->file.size), &chunks, &r) && complete(&r);
     dp_array_free(&r.paint);

@@ -153,11 +153,32 @@ static size_t read_fixed_triangles(reader *r, size_t count) {
     return done;
 }
 
+// As above, for text. A face that is no plain triangle ends the run.
+static size_t read_text_triangles(reader *r, size_t count) {
+    const dp_ply_element *element = r->element;
+    dp_index_array *corners = &r->draft.corners;
+    if (element->properties.count != 1 || !dp_array_reserve(corners, corners->count + 3 * count)) return 0;
+    size_t done = 0;
+    for (dp_text text = r->text; done < count; done++, corners->count += 3, r->text.at = text.at) {
+        if (!dp_text_skip_space(&text) || *text.at++ != '3') break;
+        for (size_t k = 0; k < 3; k++) {
+            const char *blank = text.at;
+            dp_text_skip_blanks(&text);
+            int64_t index;
+            if (text.at == blank || !dp_text_integer(&text, &index) || (size_t)index >= r->header.vertex_count)
+                return done;
+            corners->items[corners->count + k] = (uint32_t)index;
+        }
+        if (!dp_text_line_is_over(&text)) break;
+    }
+    return done;
+}
+
 static bool read_batch(reader *r, size_t first, size_t count) {
     dp_ply_kind kind = r->element->kind;
     size_t done = 0;
     if (!r->header.ascii && kind == DP_PLY_VERTICES) done = read_fixed_vertices(r, first, count);
-    if (!r->header.ascii && kind == DP_PLY_FACES) done = read_fixed_triangles(r, count);
+    if (kind == DP_PLY_FACES) done = (r->header.ascii ? read_text_triangles : read_fixed_triangles)(r, count);
     for (; done < count; done++) {
         if (!read_record(r)) return false;
         if (kind == DP_PLY_VERTICES) store_vertex(&r->draft, r->values, first + done);
@@ -190,6 +211,7 @@ static bool read_elements(reader *r) {
         const dp_ply_element *element = r->element = &r->header.elements.items[i];
         if (!element->count || !element->properties.count) continue;
         if (!make_room(&r->draft, element)) return dp_fail_memory(r->import->error);
+        dp_prefer_huge_pages(r->draft.positions.items), dp_prefer_huge_pages(r->draft.corners.items);
         for (size_t first = 0; first < element->count; first += BATCH)
             if (!read_batch(r, first, element->count - first < BATCH ? element->count - first : BATCH)) return false;
         narrow_deep_colors(&r->draft, element);

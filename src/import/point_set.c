@@ -1,16 +1,15 @@
 // Open addressing. Points go in batches, so that the cache misses of one overlap with those of the next.
 #include "import/point_set.h"
 
-#include <string.h>
+#include "import/file.h"
 
-enum { BATCH = 64 };
+enum { BATCH = 512 };
 
 typedef struct point_key {
     uint64_t x, y, z;
 } point_key;
 
 static inline point_key key_of(d3 p) {
-    p = d3_add(p, (d3){0}); // -0 becomes 0
     point_key key;
     memcpy(&key, &p, sizeof key);
     return key;
@@ -35,6 +34,7 @@ bool dp_point_set_reserve(dp_point_set *set, size_t count) {
     while (2 * count > (size_t)1 << bits) bits++;
     uint32_t *slots = calloc((size_t)1 << bits, sizeof *slots);
     if (!slots) return false;
+    dp_prefer_huge_pages(slots), dp_prefer_huge_pages(set->points.items);
     size_t mask = ((size_t)1 << bits) - 1;
     for (size_t i = 0; i < set->points.count; i++) {
         size_t slot = slot_of(set->points.items[i], bits);
@@ -46,7 +46,9 @@ bool dp_point_set_reserve(dp_point_set *set, size_t count) {
     return true;
 }
 
-static void add_batch(dp_point_set *set, const d3 *points, size_t count, uint32_t *indices) {
+static void add_batch(dp_point_set *set, const d3 *given, size_t count, uint32_t *indices) {
+    d3 points[BATCH];
+    for (size_t i = 0; i < count; i++) points[i] = d3_add(given[i], (d3){0}); // -0 becomes 0
     size_t starts[BATCH], mask = ((size_t)1 << set->bits) - 1;
     uint32_t *slots = set->slots, known_count = (uint32_t)set->points.count;
     d3 *known = set->points.items;
@@ -67,6 +69,25 @@ bool dp_point_set_add(dp_point_set *set, const d3 *points, size_t count, uint32_
         if (!dp_point_set_reserve(set, set->points.count + size)) return false;
         add_batch(set, points + first, size, indices + first);
     }
+    return true;
+}
+
+// There is no branch on whether a point is new, which could not be predicted.
+bool dp_point_sieve_add(dp_point_sieve *sieve, const d3 *points, size_t count) {
+    if (!dp_array_reserve(&sieve->points, sieve->points.count + count) ||
+        !dp_array_resize(&sieve->indices, sieve->indices.count + count))
+        return false;
+    if (!sieve->points.count) memset(sieve->recent, 0, sizeof sieve->recent);
+    d3 *passed = sieve->points.items;
+    uint32_t *indices = sieve->indices.items + sieve->indices.count - count, next = (uint32_t)sieve->points.count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t *slot = &sieve->recent[slot_of(points[i], __builtin_ctz(DP_COUNT_OF(sieve->recent)))], seen = *slot;
+        passed[next] = points[i];
+        uint32_t fresh = !same(passed[seen], points[i]) | !next;
+        indices[i] = *slot = seen + ((next - seen) & -fresh);
+        next += fresh;
+    }
+    sieve->points.count = next;
     return true;
 }
 

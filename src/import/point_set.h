@@ -13,5 +13,16 @@ typedef struct dp_point_set {
 bool dp_point_set_reserve(dp_point_set *set, size_t count);
 bool dp_point_set_add(dp_point_set *set, const d3 *points, size_t count, uint32_t *indices);
 
+// Drops most repeats from a list in which they lie close together, at a fraction of a set's cost, and can run beside
+// other threads. Zero it to start, and set both counts to zero to start again.
+typedef struct dp_point_sieve {
+    dp_point_array points;  // those that passed
+    dp_index_array indices; // into `points`, for each that was added
+    uint32_t recent[1 << 14];
+} dp_point_sieve;
+
+// False when memory runs out.
+bool dp_point_sieve_add(dp_point_sieve *sieve, const d3 *points, size_t count);
+
 // Frees the set, except for the points that it returns.
 dp_point_array dp_point_set_finish(dp_point_set *set);

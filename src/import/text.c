@@ -49,28 +49,34 @@ static double scale_by_ten(double digits, int64_t exponent) {
     return exponent < 0 ? digits / power : digits > 0 ? digits * power : 0;
 }
 
-bool dp_text_number(dp_text *text, double *value) {
-    const uint64_t full = 1000000000000000000u; // further digits are below a double's precision
-    const char *c = text->at, *end = text->end;
-    if (c == end) return false;
-    bool negative = *c == '-';
-    c += negative | (*c == '+');
-    uint64_t digits = 0;
-    int64_t exponent = 0;
-    const char *first = c;
-    for (; c < end && dp_is_digit(*c); c++) {
-        if (digits < full)
-            digits = digits * 10 + (uint64_t)(*c - '0');
+// For more digits than 64 bits hold: keeps the leading ones, and returns how many it dropped.
+static int64_t read_leading_digits(const char *at, const char *end, uint64_t *digits) {
+    int64_t dropped = 0;
+    for (*digits = 0; at < end; at++) {
+        if (!dp_is_digit(*at)) continue;
+        if (*digits < 100000000000000000u)
+            *digits = *digits * 10 + (uint64_t)(*at - '0');
         else
-            exponent++;
+            dropped++;
     }
-    bool any = c > first;
+    return dropped;
+}
+
+bool dp_text_number(dp_text *text, double *value) {
+    const char *end = text->end;
+    if (text->at == end) return false;
+    bool negative = *text->at == '-';
+    const char *first = text->at + (negative | (*text->at == '+')), *c = first;
+    uint64_t digits = 0;
+    for (; c < end && dp_is_digit(*c); c++) digits = digits * 10 + (uint64_t)(*c - '0');
+    int64_t count = c - first, exponent = 0;
     if (c < end && (*c == '.' || (*c == ',' && c + 1 < end && dp_is_digit(c[1])))) {
-        for (first = ++c; c < end && dp_is_digit(*c) && digits < full; c++) digits = digits * 10 + (uint64_t)(*c - '0');
-        exponent -= c - first;
-        any |= c > first;
-        while (c < end && dp_is_digit(*c)) c++;
+        const char *fraction = c + 1;
+        c = dp_read_digits(fraction, end, &digits);
+        exponent = fraction - c;
+        count -= exponent;
     }
+    if (count > 18) exponent += read_leading_digits(first, c, &digits);
     if (c < end && (*c | 0x20) == 'e') {
         dp_text rest = {c + 1, end};
         int64_t stated;
@@ -78,8 +84,8 @@ bool dp_text_number(dp_text *text, double *value) {
         exponent += stated;
         c = rest.at;
     }
-    if (!any || (c < end && !dp_is_space(*c) && (*c != '#' || c[-1] == '.'))) return read_non_finite(text, value);
-    *value = scale_by_ten((double)digits, exponent) * (1 - 2 * negative);
+    if (!count || (c < end && !dp_is_space(*c) && (*c != '#' || c[-1] == '.'))) return read_non_finite(text, value);
+    *value = scale_by_ten((double)(int64_t)digits, exponent) * (1 - 2 * negative);
     text->at = c;
     return true;
 }

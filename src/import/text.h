@@ -3,6 +3,8 @@
 
 #include "scene/build.h"
 
+#include <endian.h>
+
 typedef struct dp_text {
     const char *at, *end;
 } dp_text;
@@ -32,7 +34,13 @@ static inline bool dp_text_skip_space(dp_text *text) {
 }
 // Stops at the line's end.
 static inline void dp_text_skip_line(dp_text *text) {
-    while (text->at < text->end && !dp_is_line_end(*text->at)) text->at++;
+    const char *at = text->at;
+    for (uint64_t word; text->end - at >= 8; at += 8) { // while no byte is CR or below it
+        memcpy(&word, at, sizeof word);
+        if ((word - 0x0e0e0e0e0e0e0e0eu) & ~word & 0x8080808080808080u) break;
+    }
+    while (at < text->end && !dp_is_line_end(*at)) at++;
+    text->at = at;
 }
 // Whether only blanks are left on the line, which it skips.
 static inline bool dp_text_line_is_over(dp_text *text) {
@@ -61,17 +69,37 @@ static inline bool dp_span_is(dp_span span, const char *word) {
     return true;
 }
 
+// Appends the run of digits at `at` to `value`, which wraps after 19 of them, and returns where the run ends. Eight
+// characters are taken at once, since a loop over single digits would mispredict its end in most numbers.
+static inline const char *dp_read_digits(const char *at, const char *end, uint64_t *value) {
+    static const uint32_t powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    while (end - at >= 8) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word) ^ 0x3030303030303030u;
+        uint64_t others = ((word + 0x7676767676767676u) | word) & 0x8080808080808080u;
+        int count = others ? __builtin_ctzll(others) / 8 : 8;
+        word = word << (32 - 4 * count) << (32 - 4 * count);
+        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffu;
+        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffu;
+        *value = *value * powers[count] + (uint32_t)(word * 10000 + (word >> 32));
+        at += count;
+        if (others) return at;
+    }
+    for (; at < end && dp_is_digit(*at); at++) *value = *value * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
 // Reads a sign and digits, up to any other character. False, and the text unmoved, if there are none or over 18.
 static inline bool dp_text_integer(dp_text *text, int64_t *value) {
-    const char *c = text->at;
-    bool negative = c < text->end && *c == '-';
-    c += negative || (c < text->end && *c == '+');
-    const char *first = c;
+    const char *first = text->at;
+    bool negative = first < text->end && *first == '-';
+    if (negative || (first < text->end && *first == '+')) first++;
     uint64_t magnitude = 0;
-    for (; c < text->end && dp_is_digit(*c); c++) magnitude = magnitude * 10 + (uint64_t)(*c - '0');
-    if (c == first || c - first > 18) return false;
+    const char *after = dp_read_digits(first, text->end, &magnitude);
+    if (after == first || after - first > 18) return false;
     *value = negative ? -(int64_t)magnitude : (int64_t)magnitude;
-    text->at = c;
+    text->at = after;
     return true;
 }
 

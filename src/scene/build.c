@@ -47,8 +47,9 @@ static char *clean_name(dp_span name, const char *kind, size_t number) {
 }
 
 bool dp_scene_push_mesh(dp_scene *scene, dp_draft *draft, dp_error *error) {
-    if (!dp_array_reserve(&scene->meshes, scene->meshes.count + 1)) return dp_fail_memory(error);
-    dp_mesh mesh = dp_draft_to_mesh(draft);
+    dp_mesh mesh;
+    if (!dp_array_reserve(&scene->meshes, scene->meshes.count + 1) || !dp_draft_to_mesh(draft, &mesh))
+        return dp_fail_memory(error);
     mesh.first_file_vertex = scene->file_vertex_count;
     scene->file_vertex_count += mesh.vertex_count;
     scene->meshes.items[scene->meshes.count++] = mesh;

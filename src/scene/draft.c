@@ -103,14 +103,22 @@ bool dp_draft_finish(dp_draft *draft, const char *source, dp_error *error) {
     return ok || dp_fail_memory(error);
 }
 
-static d3 center_of_used(const dp_draft *draft) {
+// Of the used vertices. Marking them first is faster than visiting each once for every corner.
+static bool find_center(const dp_draft *draft, d3 *center) {
+    bool *used = calloc(draft->positions.count, sizeof *used);
+    if (!used) return false;
+    const uint32_t *corners = draft->corners.items, *end = corners + draft->corners.count;
+    while (corners < end) used[*corners++] = true;
     d3 low = {DBL_MAX, DBL_MAX, DBL_MAX}, high = d3_scale(low, -1);
-    for (size_t i = 0; i < draft->corners.count; i++) {
-        d3 p = draft->positions.items[draft->corners.items[i]];
+    for (size_t v = 0; v < draft->positions.count; v++) {
+        if (!used[v]) continue;
+        d3 p = draft->positions.items[v];
         low = (d3){p.x < low.x ? p.x : low.x, p.y < low.y ? p.y : low.y, p.z < low.z ? p.z : low.z};
         high = (d3){p.x > high.x ? p.x : high.x, p.y > high.y ? p.y : high.y, p.z > high.z ? p.z : high.z};
     }
-    return d3_scale(d3_add(low, high), 0.5);
+    free(used);
+    *center = d3_scale(d3_add(low, high), 0.5);
+    return true;
 }
 
 // The first `size` bytes as an allocation of their own, or NULL for none.
@@ -124,26 +132,27 @@ static void *trim(void *items, size_t size) {
 }
 #define TRIMMED(array) trim((array).items, (array).count * sizeof *(array).items)
 
-dp_mesh dp_draft_to_mesh(dp_draft *draft) {
-    d3 origin = center_of_used(draft);
+bool dp_draft_to_mesh(dp_draft *draft, dp_mesh *mesh) {
+    d3 origin;
+    if (!find_center(draft, &origin)) return false;
     char *positions = (char *)draft->positions.items; // narrowed in place, to keep the peak low
     for (size_t i = 0; i < draft->positions.count; i++) {
         v3 narrow = v3_from(d3_sub(draft->positions.items[i], origin));
         memcpy(positions + i * sizeof narrow, &narrow, sizeof narrow);
     }
-    dp_mesh mesh = {.origin = origin,
-                    .positions = trim(positions, draft->positions.count * sizeof(v3)),
-                    .vertex_count = (uint32_t)draft->positions.count,
-                    .triangles = TRIMMED(draft->corners),
-                    .triangle_count = (uint32_t)dp_draft_triangle_count(draft),
-                    .normals = TRIMMED(draft->normals),
-                    .normal_indices = TRIMMED(draft->normal_indices),
-                    .smoothing_groups = TRIMMED(draft->smoothing_groups),
-                    .materials = TRIMMED(draft->materials),
-                    .diagonals = TRIMMED(draft->diagonals),
-                    .colors = TRIMMED(draft->colors)};
+    *mesh = (dp_mesh){.origin = origin,
+                      .positions = trim(positions, draft->positions.count * sizeof(v3)),
+                      .vertex_count = (uint32_t)draft->positions.count,
+                      .triangles = TRIMMED(draft->corners),
+                      .triangle_count = (uint32_t)dp_draft_triangle_count(draft),
+                      .normals = TRIMMED(draft->normals),
+                      .normal_indices = TRIMMED(draft->normal_indices),
+                      .smoothing_groups = TRIMMED(draft->smoothing_groups),
+                      .materials = TRIMMED(draft->materials),
+                      .diagonals = TRIMMED(draft->diagonals),
+                      .colors = TRIMMED(draft->colors)};
     *draft = (dp_draft){0};
-    return mesh;
+    return true;
 }
 
 void dp_draft_free(dp_draft *draft) {

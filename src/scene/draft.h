@@ -49,7 +49,7 @@ bool dp_draft_check_size(const dp_draft *draft, const char *source, dp_error *er
 // Checks the positions, triangulates the polygons and completes the optional arrays. The indices must be in range.
 bool dp_draft_finish(dp_draft *draft, const char *source, dp_error *error);
 
-// Recentres a finished draft and moves its arrays into a mesh.
-dp_mesh dp_draft_to_mesh(dp_draft *draft);
+// Recentres a finished draft and moves its arrays into a mesh. False when memory runs out.
+bool dp_draft_to_mesh(dp_draft *draft, dp_mesh *mesh);
 
 void dp_draft_free(dp_draft *draft);
