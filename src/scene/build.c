@@ -103,6 +103,9 @@ static void aim_cameras(dp_scene *scene) {
 }
 
 bool dp_scene_push_camera(dp_scene *scene, dp_span name, const dp_camera *camera, dp_error *error) {
+    double size = d3_length(d3_load(camera->target)) + d3_length(d3_load(camera->up)) + fabs(camera->fov) +
+                  fabs(camera->ortho_height);
+    if (!(size <= DP_MAX_COORDINATE)) return true; // a broken camera is no reason to refuse the model
     dp_scene_camera_entry entry = {clean_name(name, "camera", scene->cameras.count), *camera};
     if (entry.name && dp_array_push(&scene->cameras, entry)) return true;
     free(entry.name);

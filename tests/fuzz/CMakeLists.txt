@@ -1,0 +1,17 @@
+# Every build compiles the target; tests/fuzz/run links it with libFuzzer.
+option(DRYPOINT_FUZZ "Link the fuzz targets (needs Clang)" OFF)
+
+set(extensions ply)
+if(DRYPOINT_FUZZ)
+  set(extensions 3mf gltf obj off ply stl)
+endif()
+foreach(extension ${extensions})
+  if(DRYPOINT_FUZZ)
+    add_executable(fuzz_${extension} fuzz_reader.c)
+    target_link_options(fuzz_${extension} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${extension} OBJECT fuzz_reader.c)
+  endif()
+  target_compile_definitions(fuzz_${extension} PRIVATE EXTENSION="${extension}")
+  target_link_libraries(fuzz_${extension} PRIVATE import_samples)
+endforeach()
