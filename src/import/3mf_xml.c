@@ -4,7 +4,7 @@
 #include <expat.h>
 #include <stdio.h>
 
-enum { BLOCK_BYTES = 1 << 16, MOST_PARTS = 20000 };
+enum { BLOCK_BYTES = 1 << 16, MOST_PARTS = 10000 };
 #define NO_ID UINT32_MAX
 
 typedef struct material_group {
@@ -217,11 +217,20 @@ static bool feed(parser *p, unzFile archive) {
     return true;
 }
 
-bool dp_3mf_parse(dp_3mf *package, unzFile archive, int part) {
+// Parts mostly come in the order in which they are referred to, which saves a search from the start for each.
+static bool locate(unzFile archive, const char *path) {
     enum { IGNORE_CASE = 2 };
+    char next[256] = "";
+    if (unzGoToNextFile(archive) == UNZ_OK)
+        unzGetCurrentFileInfo64(archive, NULL, next, sizeof next - 1, NULL, 0, NULL, 0);
+    return (*next && !strcmp(next, path)) ||
+           (unzGoToFirstFile(archive) == UNZ_OK && unzLocateFile(archive, path, IGNORE_CASE) == UNZ_OK);
+}
+
+bool dp_3mf_parse(dp_3mf *package, unzFile archive, int part) {
     parser p = {.package = package, .import = package->import, .part = (uint32_t)part};
     p.path = part == DP_3MF_RELATIONSHIPS ? "_rels/.rels" : package->parts.items[part];
-    if (unzLocateFile(archive, p.path, IGNORE_CASE) != UNZ_OK || unzOpenCurrentFile(archive) != UNZ_OK)
+    if (!locate(archive, p.path) || unzOpenCurrentFile(archive) != UNZ_OK)
         return dp_import_fail(p.import, "the archive's part \"%.200s\" is missing or damaged", p.path);
     p.xml = XML_ParserCreate(NULL);
     if (!p.xml) return dp_fail_memory(p.import->error);

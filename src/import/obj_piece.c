@@ -161,9 +161,13 @@ static bool read_statement(parser *p) {
     if (dp_span_is(keyword, "usemtl")) return read_change(p, DP_OBJ_MATERIAL);
     if (dp_span_is(keyword, "#mrgb")) return read_paint(p);
     if (dp_span_is(keyword, "surf")) return FAIL("a free-form (NURBS) surface; export the model as a polygon mesh");
-    // Passing over a vertex that is misspelt would shift every index after it.
-    if (keyword.length > 1 && (*keyword.start == 'v' || *keyword.start == 'f') && keyword.start[1] < 'A')
-        return FAIL("expected a space after \"%c\"", *keyword.start);
+    // Statements that do not shape a mesh are passed over, but a misspelt vertex would shift every index after it.
+    for (size_t i = 0; i < keyword.length && keyword.start[i] != '#'; i++) {
+        unsigned char c = (unsigned char)keyword.start[i];
+        if (c > '~' || (i == 1 && c < 'A' && (*keyword.start == 'v' || *keyword.start == 'f')))
+            return FAIL("expected a statement such as v or f, found %s",
+                        dp_text_quote((dp_text){keyword.start, p->text.end}).text);
+    }
     return true;
 }
 

@@ -126,6 +126,16 @@ bool dp_scene_push_object(dp_scene *scene, uint32_t node, dp_error *error) {
     return dp_fail_memory(error);
 }
 
+// A scale of zero along one axis leaves a sheet. It keeps a trace of thickness, so that its transform has an inverse.
+static dp_transform thickened(dp_transform t) {
+    d3 *axes[3] = {&t.x, &t.y, &t.z};
+    for (int k = 0; k < 3; k++) {
+        d3 normal = d3_cross(*axes[(k + 1) % 3], *axes[(k + 2) % 3]);
+        if (d3_length(*axes[k]) == 0) *axes[k] = d3_scale(d3_unit(normal), 1e-6 * sqrt(d3_length(normal)));
+    }
+    return t;
+}
+
 bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const dp_transform *world, dp_error *error) {
     if (!dp_scene_check_limit(scene, "instances", (double)scene->instances.count + 1, DP_MAX_INSTANCES, error))
         return false;
@@ -133,10 +143,11 @@ bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const
     if (!(reach <= DP_MAX_COORDINATE))
         return dp_fail(error, DP_ERROR_INPUT, "%s: the transform of \"%s\" is not finite or goes beyond %g",
                        scene->source, scene->nodes.items[node].name, DP_MAX_COORDINATE);
-    if (!isnormal(dp_transform_determinant(world))) return true;
+    dp_transform transform = thickened(*world);
+    if (!isnormal(dp_transform_determinant(&transform))) return true;
     bool has_object = scene->objects.count && scene->objects.items[scene->objects.count - 1].node == node;
     if (!has_object && !dp_scene_push_object(scene, node, error)) return false;
-    dp_instance instance = {.mesh = mesh, .object = (uint32_t)scene->objects.count - 1, .transform = *world};
+    dp_instance instance = {.mesh = mesh, .object = (uint32_t)scene->objects.count - 1, .transform = transform};
     return dp_array_push(&scene->instances, instance) || dp_fail_memory(error);
 }
 

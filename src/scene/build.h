@@ -35,7 +35,7 @@ bool dp_scene_push_camera(dp_scene *scene, dp_span name, const dp_camera *camera
 bool dp_scene_push_clip(dp_scene *scene, dp_span name, double seconds, dp_error *error);
 bool dp_scene_push_object(dp_scene *scene, uint32_t node, dp_error *error);
 // Places a mesh as part of the last object if that is the node's, or else of a new one. A transform that scales the
-// mesh flat is how files switch a part off, and places nothing.
+// mesh to nothing is how files switch a part off, and places nothing.
 bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const dp_transform *world, dp_error *error);
 
 // Moves everything from `part` to the end of `scene`. After a failure both are as they were.

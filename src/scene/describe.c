@@ -1,27 +1,34 @@
 // What a scene holds, in public terms.
 #include "base/error.h"
+#include "base/pool.h"
+#include "scene/bounds.h"
 #include "scene/scene.h"
 
-static void extend_bounds(double bounds[2][3], const dp_mesh *mesh, const dp_transform *transform) {
-    for (size_t i = 0; i < 3 * (size_t)mesh->triangle_count; i++) {
-        double p[3];
-        d3_store(p, dp_transform_point(transform, d3_add(mesh->origin, d3_from(mesh->positions[mesh->triangles[i]]))));
-        for (int k = 0; k < 3; k++) {
-            bounds[0][k] = p[k] < bounds[0][k] ? p[k] : bounds[0][k];
-            bounds[1][k] = p[k] > bounds[1][k] ? p[k] : bounds[1][k];
-        }
-    }
+// Which of a mesh's vertices its shown triangles use. NULL when memory runs out.
+static const bool *mark_used(const dp_mesh *mesh, dp_pool *pool) {
+    bool *used = dp_pool_new(pool, bool, mesh->vertex_count);
+    for (size_t i = 0; used && i < 3 * (size_t)mesh->triangle_count; i++) used[mesh->triangles[i]] = true;
+    return used;
 }
 
-static void measure(const dp_scene *scene, dp_scene_info *info) {
-    for (int k = 0; k < 3 && scene->instances.count; k++) info->bounds[0][k] = INFINITY, info->bounds[1][k] = -INFINITY;
+static bool measure(const dp_scene *scene, dp_scene_info *info, dp_pool *pool) {
+    const bool **used = dp_pool_new(pool, const bool *, scene->meshes.count);
+    if (!used) return false;
+    dp_bounds bounds = dp_bounds_empty();
     for (size_t i = 0; i < scene->instances.count; i++) {
         const dp_instance *instance = &scene->instances.items[i];
         const dp_mesh *mesh = &scene->meshes.items[instance->mesh];
         if (scene->objects.items[instance->object].hidden) continue;
+        if (!used[instance->mesh]) used[instance->mesh] = mark_used(mesh, pool);
+        if (!used[instance->mesh]) return false;
         info->triangles += mesh->triangle_count;
-        extend_bounds(info->bounds, mesh, &instance->transform);
+        for (uint32_t v = 0; v < mesh->vertex_count; v++)
+            if (used[instance->mesh][v])
+                dp_bounds_include(&bounds, dp_transform_point(&instance->transform,
+                                                              d3_add(mesh->origin, d3_from(mesh->positions[v]))));
     }
+    if (info->triangles) d3_store(info->bounds[0], bounds.low), d3_store(info->bounds[1], bounds.high);
+    return true;
 }
 
 // Lists the nodes that have triangles in or below them. `places` has a zero for each node.
@@ -59,16 +66,16 @@ bool dp_scene_describe(const dp_scene *scene, dp_scene_info *info, dp_error *err
                             .material_count = scene->material_names.count,
                             .clips = calloc(scene->clips.count + 1, sizeof *info->clips),
                             .clip_count = scene->clips.count};
-    uint32_t *places = calloc(scene->nodes.count + 1, sizeof *places);
-    bool ok = places && info->objects && info->cameras && info->materials && info->clips;
+    dp_pool pool = {0};
+    uint32_t *places = dp_pool_new(&pool, uint32_t, scene->nodes.count);
+    bool ok = places && info->objects && info->cameras && info->materials && info->clips && measure(scene, info, &pool);
     if (ok) list_objects(scene, info, places);
-    free(places);
+    dp_pool_free(&pool);
     if (!ok) {
         dp_scene_info_free(info);
         return dp_fail_memory(error);
     }
     d3_store(info->up, scene->up);
-    measure(scene, info);
     for (size_t i = 0; i < info->camera_count; i++) info->cameras[i] = scene->cameras.items[i].name;
     for (size_t i = 0; i < info->material_count; i++) info->materials[i] = scene->material_names.items[i];
     for (size_t i = 0; i < info->clip_count; i++)

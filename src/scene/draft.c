@@ -1,10 +1,10 @@
 #include "scene/draft.h"
 
 #include "base/error.h"
+#include "scene/bounds.h"
 #include "scene/capacity.h"
 #include "scene/polygon.h"
 
-#include <float.h>
 #include <string.h>
 
 bool dp_vector_array_fill(dp_vector_array *array, size_t count, v3 value) {
@@ -109,15 +109,11 @@ static bool find_center(const dp_draft *draft, d3 *center) {
     if (!used) return false;
     const uint32_t *corners = draft->corners.items, *end = corners + draft->corners.count;
     while (corners < end) used[*corners++] = true;
-    d3 low = {DBL_MAX, DBL_MAX, DBL_MAX}, high = d3_scale(low, -1);
-    for (size_t v = 0; v < draft->positions.count; v++) {
-        if (!used[v]) continue;
-        d3 p = draft->positions.items[v];
-        low = (d3){p.x < low.x ? p.x : low.x, p.y < low.y ? p.y : low.y, p.z < low.z ? p.z : low.z};
-        high = (d3){p.x > high.x ? p.x : high.x, p.y > high.y ? p.y : high.y, p.z > high.z ? p.z : high.z};
-    }
+    dp_bounds bounds = dp_bounds_empty();
+    for (size_t v = 0; v < draft->positions.count; v++)
+        if (used[v]) dp_bounds_include(&bounds, draft->positions.items[v]);
     free(used);
-    *center = d3_scale(d3_add(low, high), 0.5);
+    *center = d3_scale(d3_add(bounds.low, bounds.high), 0.5);
     return true;
 }
 

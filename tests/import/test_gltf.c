@@ -126,6 +126,11 @@ static void node_trees_share_meshes(void **state) {
     dp_scene_destroy(scene);
 }
 
+static void a_sheet_may_have_no_thickness(void **state) {
+    (void)state;
+    assert_gltf_extent(SQUARE "'nodes':[{'mesh':0,'scale':[2,3,0]}]", 2, (d3){0}, (d3){2, 3, 0});
+}
+
 static void gpu_instances(void **state) {
     (void)state;
     assert_gltf_extent(SQUARE "'nodes':[{'mesh':0,'scale':[2,2,2],'extensions':"
@@ -254,6 +259,7 @@ int main(void) {
                                        cmocka_unit_test(quantised_and_sparse_accessors),
                                        cmocka_unit_test(node_trees_share_meshes),
                                        cmocka_unit_test(gpu_instances),
+                                       cmocka_unit_test(a_sheet_may_have_no_thickness),
                                        cmocka_unit_test(the_stored_pose_has_morphs_and_skins),
                                        cmocka_unit_test(cameras_aim_at_the_model),
                                        cmocka_unit_test(faults_are_named),

@@ -96,7 +96,8 @@ static void faults_are_named(void **state) {
     refuse_text("a.obj", SQUARE "f 1 2 3.5\n", "line 5: expected a corner");
     refuse_text("a.obj", SQUARE "f 1 2 3\nf 1 2", "cut short");
     refuse_text("a.obj", "v 0 0 0\r\nv 1 0\r\n", "line 2: expected a number");
-    refuse_text("a.obj", "v 0 0 0\rv1 0 0\r", "line 2: expected a space");
+    refuse_text("a.obj", "v 0 0 0\rv1 0 0\r", "line 2: expected a statement");
+    refuse_text("a.obj", SQUARE "\xc2\xa0v 0 0 1\n", "line 5: expected a statement");
     refuse_text("a.obj", SQUARE, "a point cloud");
     refuse_text("a.obj", SQUARE "surf 0 1 0 1 1 2 3 4\n", "NURBS");
     refuse_text("a.obj", "some notes\n", "no faces");
