@@ -10,6 +10,11 @@ function(drypoint_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# Analytic meshes and measures of drawings: target_link_libraries(NAME PRIVATE shapes).
+add_library(shapes STATIC shapes.c)
+target_include_directories(shapes PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(shapes PRIVATE drypoint PkgConfig::cmocka m)
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
