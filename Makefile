@@ -3,6 +3,7 @@
 #   make        build build/drypoint
 #   make demo   draw a generated seashell
 #   make test   run the tests; with SANITIZE=ON, under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make sheet  draw the models in MODELS (../shared by default) from several sides, onto build/sheets
 #   make lint   check the C and the Python
 
 WERROR ?= OFF
@@ -20,7 +21,7 @@ sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
 TYPED_PYTHON = $(filter-out tests/%,$(call sources,*.py))
 VENV = build-lint
 
-.PHONY: all demo test lint format clean
+.PHONY: all demo sheet test lint format clean
 .NOTPARALLEL:
 
 all:
@@ -32,6 +33,10 @@ demo: all
 	$(BUILD)/examples/seashell $(BUILD)/seashell.ply
 	$(BUILD)/drypoint draw $(BUILD)/seashell.ply -o $(BUILD)/seashell.svg -o $(BUILD)/seashell.png
 	@echo "Drew $(BUILD)/seashell.svg and $(BUILD)/seashell.png"
+
+sheet: all
+	@scripts/install-packages test
+	bench/contact_sheet.py $(MODELS) --drypoint $(BUILD)/drypoint --output $(BUILD)/sheets
 
 test:
 	@scripts/install-packages build test
