@@ -40,6 +40,23 @@ static status apply_scalars(request *call, const char *value) {
     return call->scalars ? STATUS_OK : out_of_memory();
 }
 
+static status apply_shadings(request *call, const char *value) {
+    call->shading_given = true;
+    call->shadings = 0;
+    bool several = strchr(value, ',') != NULL;
+    do {
+        char name[MAX_NAME];
+        int length = (int)strcspn(value, ",");
+        snprintf(name, sizeof name, "%.*s", length, value);
+        value += length;
+        dp_error error;
+        if (!dp_options_set(&call->options, "shading", name, &error)) return report_error(&error);
+        if (several) call->shadings |= DP_SHADING_BIT(call->options.shading);
+    } while (*value++);
+    if (several) call->options.shading = DP_SHADING_DIFFUSE; // for the shaded view
+    return STATUS_OK;
+}
+
 static status apply_views(request *call, const char *value) {
     char *end;
     long views = strtol(value, &end, 10);
@@ -69,6 +86,8 @@ static const flag flags[] = {
     {"hide", 0, 0, "NAME", "Leave out this object or assembly, named in the same way.", apply_hide},
     {"scalars", 0, TAKES_DRAWING, "FILE", "A text file with one number for each vertex. Implies --shading scalar.",
      apply_scalars},
+    {"shading", 0, TAKES_SHADINGS, "A,B,...", "One shading as for draw, or several, each in a panel of its own.",
+     apply_shadings},
     {"views", 0, TAKES_VIEWS, "N", "How many views to time; 24 by default.", apply_views},
     {"json", 0, TAKES_JSON, NULL, "Print JSON.", apply_json},
     {"help", 'h', 0, NULL, "Show this help.", apply_help},
@@ -83,6 +102,9 @@ bool takes_flag(const command *chosen, const flag *row) {
 }
 
 bool takes_option(const command *chosen, const dp_option *option) {
+    const flag *own;
+    for (size_t i = 0; (own = flag_at(i)); i++)
+        if (takes_flag(chosen, own) && strcmp(own->name, option->name) == 0) return false;
     return chosen->takes & TAKES_DRAWING || strcmp(option->name, "threads") == 0;
 }
 
@@ -160,7 +182,7 @@ static status complete(const command *chosen, request *call) {
         return complain(STATUS_WRONG_CALL, "no %s: expected drypoint %s %s", call->models.count ? "output" : "model",
                         chosen->name, chosen->usage);
     if (call->scalars && !call->shading_given) call->options.shading = DP_SHADING_SCALAR;
-    if (!call->scalars && call->options.shading == DP_SHADING_SCALAR)
+    if (!call->scalars && (call->shadings | DP_SHADING_BIT(call->options.shading)) & DP_SHADING_BIT(DP_SHADING_SCALAR))
         return complain(STATUS_WRONG_CALL, "--shading scalar needs --scalars FILE");
     dp_error error;
     return dp_options_check(&call->options, &error) ? STATUS_OK : report_error(&error);

@@ -91,9 +91,5 @@ static status bench_subject(const request *call, const subject *opened) {
 }
 
 status run_bench(const request *call) {
-    subject opened;
-    status result = open_subject(call, &opened);
-    if (result == STATUS_OK) result = bench_subject(call, &opened);
-    close_subject(&opened);
-    return result;
+    return with_subject(call, bench_subject);
 }

@@ -16,7 +16,8 @@ typedef struct request {
     words models, outputs, only, hide;
     dp_options options;
     bool shading_given;
-    char *scalars; // a file, or NULL
+    uint32_t shadings; // DP_SHADING_BIT of each, if there are several to compare
+    char *scalars;     // a file, or NULL
     int views;
     bool json, help;
 } request;
@@ -27,6 +28,7 @@ enum {
     TAKES_OUTPUT = 1 << 1,
     TAKES_JSON = 1 << 2,
     TAKES_VIEWS = 1 << 3,
+    TAKES_SHADINGS = 1 << 4,
 };
 
 typedef struct command {
@@ -76,8 +78,8 @@ typedef struct subject {
     double load_ms, create_ms;
 } subject;
 
-status open_subject(const request *call, subject *opened); // close it whatever the status
-void close_subject(subject *opened);
+// Checks the outputs before any long work, makes the subject, and hands it to `work`.
+status with_subject(const request *call, status (*work)(const request *call, const subject *opened));
 status report_drawing_error(const request *call, const dp_error *error); // names the model
 
 // outputs.c
@@ -85,5 +87,6 @@ status check_outputs(const request *call);
 status save_outputs(const request *call, const dp_sheet *sheet);
 
 status run_draw(const request *call);
+status run_compare(const request *call);
 status run_info(const request *call);
 status run_bench(const request *call);

@@ -10,10 +10,7 @@ static void note_missing_lines(const request *call, const dp_drawing *drawing) {
     if (!missing && drawing->stroke_count == 0) say("%s: found no lines in this view; the page is empty", model);
 }
 
-static status draw_subject(const request *call, const subject *opened, dp_drawing *drawing) {
-    dp_error error;
-    if (!dp_draw(opened->model, &call->options, &opened->camera, drawing, &error))
-        return report_drawing_error(call, &error);
+static status save_drawing(const request *call, const dp_drawing *drawing) {
     dp_panel panel = {.drawing = drawing};
     dp_sheet sheet = dp_sheet_of(&panel);
     status result = save_outputs(call, &sheet);
@@ -21,14 +18,16 @@ static status draw_subject(const request *call, const subject *opened, dp_drawin
     return result;
 }
 
-status run_draw(const request *call) {
-    status result = check_outputs(call);
-    if (result != STATUS_OK) return result;
-    subject opened;
+static status draw_subject(const request *call, const subject *opened) {
     dp_drawing drawing = {0};
-    result = open_subject(call, &opened);
-    if (result == STATUS_OK) result = draw_subject(call, &opened, &drawing);
+    dp_error error;
+    status result = dp_draw(opened->model, &call->options, &opened->camera, &drawing, &error)
+                        ? save_drawing(call, &drawing)
+                        : report_drawing_error(call, &error);
     dp_drawing_free(&drawing);
-    close_subject(&opened);
     return result;
+}
+
+status run_draw(const request *call) {
+    return with_subject(call, draw_subject);
 }

@@ -33,7 +33,7 @@ static void print_option(const dp_option *option) {
     if (option->type == DP_OPTION_SWITCH) {
         bool on = strcmp(option->default_value, "on") == 0;
         snprintf(term, sizeof term, "--%s%s", on ? "no-" : "", option->name);
-        snprintf(text, sizeof text, "%s%s", on ? "Turns off: " : "", option->help);
+        snprintf(text, sizeof text, "%s%s", option->help, on ? " On unless this flag is given." : "");
     } else {
         dp_option_describe(option, values, sizeof values);
         snprintf(term, sizeof term, "--%s %s", option->name, option->placeholder);

@@ -68,8 +68,7 @@ status load_scene(const request *call, dp_scene **scene) {
     return call->scalars ? load_scalars(*scene, call->scalars) : STATUS_OK;
 }
 
-status open_subject(const request *call, subject *opened) {
-    *opened = (subject){0};
+static status open_subject(const request *call, subject *opened) {
     double start = milliseconds();
     status result = load_scene(call, &opened->scene);
     if (result != STATUS_OK) return result;
@@ -83,9 +82,14 @@ status open_subject(const request *call, subject *opened) {
     return opened->model ? STATUS_OK : report_drawing_error(call, &error);
 }
 
-void close_subject(subject *opened) {
-    if (opened->model) dp_model_destroy(opened->model);
-    dp_scene_destroy(opened->scene);
+status with_subject(const request *call, status (*work)(const request *call, const subject *opened)) {
+    subject opened = {0};
+    status result = check_outputs(call);
+    if (result == STATUS_OK) result = open_subject(call, &opened);
+    if (result == STATUS_OK) result = work(call, &opened);
+    dp_model_destroy(opened.model);
+    dp_scene_destroy(opened.scene);
+    return result;
 }
 
 status report_drawing_error(const request *call, const dp_error *error) {

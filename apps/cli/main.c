@@ -9,6 +9,8 @@
 static const command commands[] = {
     {"draw", "MODEL... -o OUT", "Make one drawing; OUT ends in .svg, .png or .json.", TAKES_DRAWING | TAKES_OUTPUT,
      run_draw},
+    {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
+     TAKES_DRAWING | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
     {"info", "MODEL...", "Describe a model: triangles, bounds, objects and cameras.", TAKES_JSON, run_info},
     {"bench", "MODEL...", "Time loading, preparing and drawing, over an orbit of the model.",
      TAKES_DRAWING | TAKES_JSON | TAKES_VIEWS, run_bench},

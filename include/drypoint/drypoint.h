@@ -15,6 +15,7 @@
 #pragma once
 
 #include "drypoint/camera.h"
+#include "drypoint/compare.h"
 #include "drypoint/drawing.h"
 #include "drypoint/error.h"
 #include "drypoint/model.h"

@@ -53,7 +53,7 @@ static const dp_option table[] = {
      .help = "From a few telling lines to a rich engraving."},
     {OPTION("Lines", "threshold", PER_CHOICE, threshold, "T|FAMILY=T,...", "auto"), .automatic = true, .max = 1e9,
      .choices = line_names, .help = "The least strength that is drawn, without dimension."},
-    {OPTION("Lines", "smooth", NUMBER, smooth, "S", "auto"), .automatic = true, .max = 1, .unit = "diagonals",
+    {OPTION("Lines", "smooth", NUMBER, smooth, "S", "auto"), .automatic = true, .max = 1,
      .help = "The scale below which the shape is smoothed, as a share of the model's diagonal; 0 for none."},
     {OPTION("Lines", "crease-angle", NUMBER, crease_angle, "DEG", "auto"), .automatic = true, .max = 180,
      .unit = "degrees", .help = "An edge is sharp where its faces' normals differ by more than this."},
@@ -106,7 +106,7 @@ static const dp_option table[] = {
     {OPTION("Machine", "simd", CHOICE, simd, "NAME", "auto"), .choices = simd_names,
      .help = "The instruction set. Each gives the same drawing."},
     {OPTION("Machine", "cull", SWITCH, cull, NULL, "on"),
-     .help = "Skipping parts of the surface that cannot hold a visible line. The drawing is the same without."},
+     .help = "Culling skips parts of the surface that cannot hold a visible line, and changes only the time."},
 };
 
 const dp_option *dp_option_at(size_t index) {
