@@ -41,3 +41,19 @@ bool dp_curves_append(dp_curves *to, const dp_curves *from) {
     }
     return true;
 }
+
+float dp_straightness(const dp_curve *curve, const dp_point *points, size_t at, size_t reach) {
+    size_t last = curve->count - 1;
+    if (reach >= last || (!curve->closed && (at == 0 || at == last))) return 1;
+    size_t before = at >= reach ? at - reach : curve->closed ? at + last - reach : 0;
+    size_t after = at + reach <= last ? at + reach : curve->closed ? at + reach - last : last;
+    v2 in = v2_sub(points[at].xy, points[before].xy), out = v2_sub(points[after].xy, points[at].xy);
+    float product = v2_dot(in, in) * v2_dot(out, out);
+    return product > 0 ? v2_dot(in, out) / sqrtf(product) : 1;
+}
+
+float dp_mean_facet(const dp_curve *curve, const dp_point *points) {
+    float sum = 0;
+    for (size_t i = 0; i < curve->count; i++) sum += points[i].facet;
+    return sum / (float)curve->count;
+}

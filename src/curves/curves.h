@@ -8,6 +8,9 @@
 // The strength of a contour or border with only paper behind it.
 #define DP_OUTLINE_STRENGTH 2.0f
 
+// A contour with less depth behind it is a wrinkle, not the edge of a form.
+#define DP_SHALLOW_STEP 0.015f
+
 // Points lie about this many dots apart.
 #define DP_POINT_SPACING 1.5f
 
@@ -16,7 +19,9 @@ typedef struct dp_point {
     v3 xyz; // world
     // The family's strength. For contours and borders: how far behind the line the next surface lies.
     float strength;
-    float facet; // the length on the page of the mesh's own segment here
+    float facet;        // the length on the page of the mesh's own segment here
+    float shadow;       // 0 where a light from the upper left falls full on the surface, 1 where it cannot reach
+    uint8_t type, bend; // a contour may carry on as another family within one curve
 } dp_point;
 
 // Why a curve ends.
@@ -30,9 +35,11 @@ typedef struct dp_curve {
     uint32_t first, count; // its points
     uint32_t object;
     float length; // dots
-    uint8_t type, bend, ends[2];
+    uint8_t type; // a contour that carries on as another family has that one's
+    uint8_t ends[2];
     bool visible, machined;
-    bool closed; // the last point repeats the first
+    bool outline; // only paper lies behind it
+    bool closed;  // the last point repeats the first
 } dp_curve;
 
 typedef struct dp_curves {
@@ -50,8 +57,10 @@ static inline dp_point *dp_points_of(const dp_curves *set, const dp_curve *curve
 }
 
 static inline dp_point dp_point_between(dp_point a, dp_point b, float t) {
-    return (dp_point){v2_lerp(a.xy, b.xy, t), v3_lerp(a.xyz, b.xyz, t), dp_lerp(a.strength, b.strength, t),
-                      dp_lerp(a.facet, b.facet, t)};
+    dp_point point = t < 0.5f ? a : b;
+    point.xy = v2_lerp(a.xy, b.xy, t), point.xyz = v3_lerp(a.xyz, b.xyz, t);
+    if (a.type == b.type) point.strength = dp_lerp(a.strength, b.strength, t);
+    return point;
 }
 
 // Makes a curve like `model` of the points added since `first`, or takes them back if they have no length.
@@ -68,6 +77,11 @@ static inline v2 dp_direction_at(const dp_point *points, size_t count, size_t at
     return v2_unit(
         v2_sub(points[at + reach < count ? at + reach : count - 1].xy, points[at > reach ? at - reach : 0].xy));
 }
+
+// The cosine of the turn at a point, between the chords that reach `reach` points each way.
+float dp_straightness(const dp_curve *curve, const dp_point *points, size_t at, size_t reach);
+
+float dp_mean_facet(const dp_curve *curve, const dp_point *points);
 
 // Whether the strength of a family is the depth of the step behind the line.
 static inline bool dp_measures_depth(dp_line_type type) {

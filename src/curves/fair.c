@@ -6,6 +6,7 @@
 #define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
 static const float PINNED = 1e4f;
+static const float MOST_EDGE_SHIFT = 1.3f; // dots
 enum { ROUNDS = 3, CORNER_REACH = 3 };
 
 // A row of the pentadiagonal system, factored as L D L^T.
@@ -21,14 +22,21 @@ typedef struct fairing {
 
 // A coarse mesh's facets need more smoothing than a fine one's noise.
 static fairing fairing_for(const dp_curve *curve, const dp_point *points) {
-    float facet = 0;
-    for (size_t i = 0; i < curve->count; i++) facet += points[i].facet / (float)curve->count;
-    fairing f = {dp_clamp(0.7f * facet, 4.5f, 16), dp_clamp(0.25f * facet, 1.5f, 5)};
+    float facet = dp_mean_facet(curve, points);
+    fairing f = {dp_clamp(T("FF", 1.1f) * facet + 0.012f * curve->length, T("FL", 6), 24),
+                 dp_clamp(T("FU", 0.3f) * facet, T("FT", 2), 6)};
     if (dp_family_of(curve->type)->structural)
-        f = curve->machined ? (fairing){dp_clamp(0.2f * facet, 1.5f, 6), 0.4f}
-                            : (fairing){dp_clamp(0.3f * facet, 3.5f, 20), dp_clamp(0.1f * facet, 0.8f, 1.3f)};
+        f = curve->machined
+                ? (fairing){dp_clamp(0.2f * facet, 1.5f, 6), 0.4f}
+                : (fairing){dp_clamp(0.3f * facet, 3.5f, 20), dp_clamp(0.1f * facet, 0.8f, MOST_EDGE_SHIFT)};
     if (curve->closed) f.length = dp_min(f.length, curve->length / 16);
     return f;
+}
+
+// Within a line on the surface, a stretch of contour still keeps to the edge of what it hides.
+static float tolerance_at(fairing f, const dp_point *point) {
+    return point->type == DP_LINE_CONTOUR && point->strength > DP_SHALLOW_STEP ? dp_min(f.tolerance, MOST_EDGE_SHIFT)
+                                                                               : f.tolerance;
 }
 
 // `at` wraps around a closed curve's `count` points, the first of them at row `lead`.
@@ -65,7 +73,8 @@ static bool smooth(dp_refiner *refiner, dp_point *points, size_t count, fairing 
     size_t lead = loop ? (size_t)(8 * f.length / DP_POINT_SPACING) + 2 : 0, n = count + 2 * lead;
     if (!dp_array_reserve(&refiner->rows, n)) return false;
     row *rows = refiner->rows.items;
-    for (size_t i = 0; i < n; i++) rows[i].weight = 1;
+    for (size_t i = 0; i < n; i++)
+        rows[i].weight = tolerance_at(f, point_for(points, count, lead, i)) < f.tolerance ? 12 : 1;
     if (!loop) rows[0].weight = pinned[0] ? PINNED : 1, rows[n - 1].weight = pinned[1] ? PINNED : 1;
     double steps = f.length / DP_POINT_SPACING;
     for (int round = 0, strayed = 1; strayed && round < ROUNDS; round++) {
@@ -74,7 +83,7 @@ static bool smooth(dp_refiner *refiner, dp_point *points, size_t count, fairing 
         for (size_t i = 0; i < n; i++) {
             float excess =
                 v2_distance((v2){(float)rows[i].x, (float)rows[i].y}, point_for(points, count, lead, i)->xy) /
-                f.tolerance;
+                tolerance_at(f, point_for(points, count, lead, i));
             if (excess > 0.8f) rows[i].weight *= pow(excess / 0.8f, 4);
             strayed |= excess > 1;
         }
@@ -84,29 +93,18 @@ static bool smooth(dp_refiner *refiner, dp_point *points, size_t count, fairing 
     return true;
 }
 
-// The cosine of the turn at a point, between the chords that reach `reach` points each way.
-static float straightness(const dp_curve *curve, const dp_point *points, size_t at, size_t reach) {
-    size_t last = curve->count - 1;
-    if (reach >= last || (!curve->closed && (at == 0 || at == last))) return 1;
-    size_t before = at >= reach ? at - reach : curve->closed ? at + last - reach : 0;
-    size_t after = at + reach <= last ? at + reach : curve->closed ? at + reach - last : last;
-    v2 in = v2_sub(points[at].xy, points[before].xy), out = v2_sub(points[after].xy, points[at].xy);
-    float product = v2_dot(in, in) * v2_dot(out, out);
-    return product > 0 ? v2_dot(in, out) / sqrtf(product) : 1;
-}
-
 // A corner turns sharply both near by and farther out, which a jog or a zigzag does not.
 static bool is_corner(const dp_curve *curve, const dp_point *points, size_t at) {
-    if (!dp_family_of(curve->type)->structural) return false;
+    if (!dp_family_of(points[at].type)->structural) return false;
     float most = curve->machined ? 0.9f : 0.62f; // 26 and 52 degrees
-    float here = straightness(curve, points, at, CORNER_REACH);
-    if (here > most || straightness(curve, points, at, curve->machined ? 1 : 2 * CORNER_REACH) > most) return false;
+    float here = dp_straightness(curve, points, at, CORNER_REACH);
+    if (here > most || dp_straightness(curve, points, at, curve->machined ? 1 : 2 * CORNER_REACH) > most) return false;
     if (curve->machined) return true;
-    if (straightness(curve, points, at, 1) > 0.85f) return false; // a tight round turn
+    if (dp_straightness(curve, points, at, 1) > 0.85f) return false; // a tight round turn
     size_t last = curve->count - 1;
     for (size_t step = 1; step <= CORNER_REACH; step++)
-        if (straightness(curve, points, (at + last - step % last) % last, CORNER_REACH) <= here ||
-            straightness(curve, points, (at + step) % last, CORNER_REACH) < here)
+        if (dp_straightness(curve, points, (at + last - step % last) % last, CORNER_REACH) <= here ||
+            dp_straightness(curve, points, (at + step) % last, CORNER_REACH) < here)
             return false;
     return true;
 }
@@ -136,14 +134,15 @@ static bool add_evenly(dp_curves *to, const dp_curve *curve, const dp_point *poi
 static bool fair_curve(dp_refiner *refiner, const dp_curve *curve, const dp_point *points, dp_curves *to) {
     size_t steps = curve->count - 1, start = 0, first = to->points.count;
     while (curve->closed && start < steps && !is_corner(curve, points, start)) start++;
-    bool loop = curve->closed && start == steps, structural = dp_family_of(curve->type)->structural;
+    bool loop = curve->closed && start == steps;
     if (loop) start = 0;
     fairing f = fairing_for(curve, points);
     if (!dp_array_push(&to->points, points[start])) return false;
     for (size_t begin = 0, end; begin < steps; begin = end) {
         for (end = loop ? steps : begin + 1; end < steps && !is_corner(curve, points, (start + end) % steps);) end++;
         size_t section = to->points.count - 1;
-        bool pinned[2] = {begin > 0 || structural, end < steps || structural};
+        bool pinned[2] = {dp_family_of(to->points.items[section].type)->structural,
+                          end < steps || curve->closed || dp_family_of(points[steps].type)->structural};
         if (!add_evenly(to, curve, points, (start + begin) % steps, end - begin) ||
             !smooth(refiner, to->points.items + section, to->points.count - section, f, loop, pinned))
             return false;

@@ -4,7 +4,7 @@
 #include "lines/families.h"
 
 // In dots.
-static const float EDGE_GAP = 4, FIELD_GAP = 9;
+static const float EDGE_GAP = 4.5f, FIELD_GAP = 9;
 static const float CONTACT = 1.6f; // ends this near meet, whichever way they point
 static const float END_REACH = 6;  // the length that gives an end its direction
 
@@ -29,33 +29,58 @@ static v2 outward(const dp_curves *set, uint32_t end) {
     return v2_unit(v2_sub(tip, end_point(set, end, inward)->xy));
 }
 
+// How two ends lie to each other.
+typedef struct meeting {
+    float distance, ahead, aside; // dots: in all, along the ends' directions, and across them
+    float straightness;           // the cosine of the turn
+    bool covered;                 // both pass behind something
+} meeting;
+
+// An edge may turn a corner where it meets the next; only a noisy contour has gaps to cross.
+static bool edges_continue(const dp_curve *first, const dp_curve *second, meeting m) {
+    bool machined = first->machined && second->machined;
+    if (first->outline != second->outline || (first->type != second->type && (machined || !first->outline)))
+        return false;
+    if (m.distance < CONTACT) return m.straightness > (first->outline ? -0.95f : -0.6f);
+    if (m.distance > EDGE_GAP || (machined && m.covered)) return false;
+    return first->outline && !machined ? m.ahead > -1 || m.straightness > 0 : m.straightness > 0.5f && m.aside < 2.2f;
+}
+
+static bool lines_continue(meeting m) {
+    if (m.distance < CONTACT) return m.straightness > 0.55f;
+    return m.distance < (m.covered ? EDGE_GAP : FIELD_GAP) && m.straightness > 0.7f && m.ahead > -2 &&
+           m.aside < 2.4f + 0.2f * m.distance;
+}
+
+// Where a contour fades out at a cusp, the fold goes on as a line on the surface.
+static bool hands_over(const dp_curve *contour, const dp_point *tip, const dp_curve *line) {
+    const dp_family *family = dp_family_of(line->type);
+    return contour->type == DP_LINE_CONTOUR && !contour->machined && tip->strength < 3 * DP_SHALLOW_STEP &&
+           family->extends_contours;
+}
+
 // Negative if they may not be joined.
 static float join_cost(const dp_view *view, const dp_curves *set, const dp_grid_entry *a, const dp_grid_entry *b) {
     const dp_curve *first = set->curves.items + a->value / 2, *second = set->curves.items + b->value / 2;
-    if (first->type != second->type || first->object != second->object || first->visible != second->visible ||
-        first->bend != second->bend)
-        return -1;
+    const dp_point *from = end_point(set, a->value, 0), *to = end_point(set, b->value, 0);
     v2 gap = v2_sub(b->xy, a->xy);
-    float distance = v2_length(gap), straightness = -v2_dot(a->direction, b->direction);
-    if (first == second && first->length < 4 * distance + 4) return -1;
-    float ahead = dp_min(v2_dot(gap, a->direction), -v2_dot(gap, b->direction));
-    float aside = dp_max(fabsf(v2_cross(gap, a->direction)), fabsf(v2_cross(gap, b->direction)));
-    float cost = distance + aside + 8 * (1 - straightness);
-    if (dp_family_of(first->type)->structural) {
-        // An edge may turn a corner where it meets the next; only a noisy contour has gaps to cross.
-        if (distance < CONTACT) return straightness > -0.6f ? cost : -1;
-        bool exact = first->machined && second->machined && first->ends[a->value % 2] == DP_END_COVERED &&
-                     second->ends[b->value % 2] == DP_END_COVERED;
-        return !exact && distance < EDGE_GAP && straightness > 0.5f && aside < 2.2f ? cost : -1;
-    }
-    v3 from = end_point(set, a->value, 0)->xyz, to = end_point(set, b->value, 0)->xyz;
-    if (v3_length(v3_sub(from, to)) > (3 * distance + 6) * dp_dot_size(view, from)) return -1; // on another surface
-    if (distance < CONTACT) return straightness > 0.2f ? cost : -1;
-    bool occluded = first->ends[a->value % 2] == DP_END_COVERED && second->ends[b->value % 2] == DP_END_COVERED;
-    return distance < (occluded ? EDGE_GAP : FIELD_GAP) && straightness > 0.6f && ahead > -2 &&
-                   aside < 2 + 0.3f * distance
-               ? cost
-               : -1;
+    meeting m = {v2_length(gap), dp_min(v2_dot(gap, a->direction), -v2_dot(gap, b->direction)),
+                 dp_max(fabsf(v2_cross(gap, a->direction)), fabsf(v2_cross(gap, b->direction))),
+                 -v2_dot(a->direction, b->direction),
+                 first->ends[a->value % 2] == DP_END_COVERED && second->ends[b->value % 2] == DP_END_COVERED};
+    if (first->object != second->object || first->visible != second->visible ||
+        (first == second && first->length < 4 * m.distance + 4))
+        return -1;
+    float cost = m.distance + m.aside + (first->outline ? 2.0f : 8.0f) * (1 - m.straightness);
+    if (dp_family_of(first->type)->structural && dp_family_of(second->type)->structural)
+        return edges_continue(first, second, m) ? cost : -1;
+
+    bool alike = first->type == second->type && from->bend == to->bend;
+    if (!alike && !hands_over(first, from, second) && !hands_over(second, to, first)) return -1;
+    float depth_allowed = (alike ? 6 : 30) + 3 * m.distance; // dots; a contour lies where the surface runs steeply away
+    if (!lines_continue(m) || v3_length(v3_sub(from->xyz, to->xyz)) > depth_allowed * dp_dot_size(view, from->xyz))
+        return -1;
+    return cost + (alike ? 0 : 4);
 }
 
 static bool list_joins(dp_refiner *refiner, const dp_curves *set) {
@@ -65,9 +90,9 @@ static bool list_joins(dp_refiner *refiner, const dp_curves *set) {
     for (uint32_t end = 0; end < 2 * set->curves.count; end++) {
         if (set->curves.items[end / 2].closed) continue;
         dp_grid_entry here = {end_point(set, end, 0)->xy, outward(set, end), end, 0};
-        float reach = dp_family_of(set->curves.items[end / 2].type)->structural ? EDGE_GAP : FIELD_GAP;
-        DP_EACH_NEAR(other, grid, here.xy, reach) {
-            float cost = v2_distance(here.xy, other->xy) < reach ? join_cost(refiner->view, set, &here, other) : -1;
+        DP_EACH_NEAR(other, grid, here.xy, FIELD_GAP) {
+            float cost =
+                v2_distance(here.xy, other->xy) < FIELD_GAP ? join_cost(refiner->observer.view, set, &here, other) : -1;
             if (cost >= 0 && !(dp_array_push(&refiner->pairs, dp_pair(dp_float_key(cost), refiner->joins.count)) &&
                                dp_array_push(&refiner->joins, (struct dp_join){{end, other->value}})))
                 return false;
@@ -98,6 +123,8 @@ static bool assemble(const dp_curves *from, uint32_t *partners, uint32_t start, 
     stroke.ends[0] = stroke.ends[start % 2];
     for (uint32_t entry = start; entry != UNJOINED && partners[entry] != TAKEN;) {
         if (!add_points(from, entry, to, first)) return false;
+        if (!dp_family_of(from->curves.items[entry / 2].type)->structural)
+            stroke.type = from->curves.items[entry / 2].type;
         stroke.ends[1] = from->curves.items[entry / 2].ends[!(entry % 2)];
         uint32_t next = partners[entry ^ 1];
         partners[entry] = partners[entry ^ 1] = TAKEN;

@@ -6,11 +6,11 @@
 
 // Distances between lines, in dots.
 static const float COINCIDING = 1.2f;
-static const float TOUCHING = 1.9f;       // a scrap that stays this near to ink adds nothing to it
-static const float CROWDING = 3.0f;       // between two lines on a surface
-static const float HUGGING = 4.5f;        // between such a line and an edge of the shape
-static const float PARALLEL = 0.85f;      // the cosine of 32 degrees
-static const float SHALLOW_STEP = 0.012f; // a contour with less depth behind it is a mere wrinkle
+static const float TOUCHING = 1.9f; // a scrap that stays this near to ink adds nothing to it
+static const float YIELDING = 2.5f;
+static const float CROWDING = 3.0f;  // between two lines on a surface
+static const float HUGGING = 4.5f;   // between such a line and an edge of the shape
+static const float PARALLEL = 0.85f; // the cosine of 32 degrees
 enum { SCRAP_POINTS = 8, CROSSING_POINTS = 5, OWN_INK_LAG = 4, DIRECTION_REACH = 2 };
 
 enum { FREE, NEAR, COVERED };
@@ -24,8 +24,8 @@ typedef struct merger {
 } merger;
 
 static bool is_wrinkle(const dp_curve *curve, const dp_point *point) {
-    return !dp_family_of(curve->type)->structural ||
-           (curve->type == DP_LINE_CONTOUR && !curve->machined && point->strength < SHALLOW_STEP);
+    return !dp_family_of(point->type)->structural ||
+           (point->type == DP_LINE_CONTOUR && !curve->machined && point->strength < DP_SHALLOW_STEP);
 }
 
 static uint32_t ink_of(const dp_curve *curve, const dp_point *point) {
@@ -52,13 +52,22 @@ static void mark_curve(const merger *m, const dp_curve *curve, const dp_point *p
     size_t before = grid->entries.count, added = 0;
     float lead = 0;
     bool white = dp_family_of(curve->type)->highlight, apart = m->crowding && !white;
+    // Before joining, a line on the surface gives way to a contour early, so that the two abut and can be joined.
+    bool yields = !m->crowding && !dp_family_of(curve->type)->structural;
+    const float yielding[4] = {YIELDING, YIELDING, 0, 0};
     const float narrow[4] = {COINCIDING, COINCIDING, COINCIDING, COINCIDING},
                 wide[4] = {CROWDING, HUGGING, COINCIDING, COINCIDING};
     for (size_t i = 0; i < curve->count; i++) {
         directions[i] = dp_direction_at(points, curve->count, i, DIRECTION_REACH);
         bool wrinkle = (apart && is_wrinkle(curve, points + i)) || (m->crowding && !curve->visible);
-        marks[i] =
-            mark_point(grid, points[i].xy, directions[i], wrinkle ? wide : narrow, wrinkle ? HUGGING + 0.3f : TOUCHING);
+        marks[i] = mark_point(grid, points[i].xy, directions[i],
+                              wrinkle  ? wide
+                              : yields ? yielding
+                                       : narrow,
+                              wrinkle  ? HUGGING + 0.3f
+                              : yields ? YIELDING + 0.3f
+                                       : TOUCHING);
+        if (yields) continue;
         if (curve->closed && i + OWN_INK_LAG >= curve->count) marks[i] = marks[i - (i > 0)]; // it meets its own start
         lead += i ? v2_distance(points[i - 1].xy, points[i].xy) : 0;
         for (; added < i && lead > OWN_INK_LAG * DP_POINT_SPACING; added++) {
@@ -93,7 +102,7 @@ static void forgive_crossings(uint8_t *marks, size_t count) {
 
 static bool is_kept(const merger *m, const dp_curve *curve, const dp_point *points, const uint8_t *marks, size_t first,
                     size_t end) {
-    bool stands_clear = end - first > SCRAP_POINTS;
+    bool stands_clear = end - first > SCRAP_POINTS || (curve->outline && end - first > 2);
     for (size_t i = first; i < end; i++) stands_clear |= marks[i] == FREE;
     bool cut = end - first < curve->count;
     return stands_clear &&
@@ -111,7 +120,7 @@ static bool merge_curve(const merger *m, const dp_curve *curve) {
     for (size_t first = 0, end; first < curve->count; first = end) {
         end = run_end(marks, curve->count, first);
         if (marks[first] == COVERED || !is_kept(m, curve, points, marks, first, end)) continue;
-        for (size_t i = first; i < end; i++)
+        for (size_t i = first; i < end && (m->crowding || dp_family_of(curve->type)->structural); i++)
             dp_grid_add(&refiner->grid, points[i].xy, refiner->directions.items[i], ink_of(curve, points + i));
         // One more point at each cut end reaches the ink that takes over.
         if (!dp_curves_copy(m->to, m->from, curve, first - (first > 0), end - (end == curve->count), DP_END_MERGED))
@@ -122,17 +131,22 @@ static bool merge_curve(const merger *m, const dp_curve *curve) {
 
 // Visible before hidden; the outline, then other edges of the shape, then lines on its surface; then by ink.
 static uint32_t rank(const dp_request *request, const dp_curve *curve, const dp_point *points) {
-    float strength = 0;
-    for (size_t i = 0; i < curve->count; i++) strength += points[i].strength / (float)curve->count;
-    uint32_t tier = curve->type == DP_LINE_SECTION ? 0
-                    : curve->type == DP_LINE_CONTOUR || curve->type == DP_LINE_BORDER
-                        ? 1 + (strength < 0.5f * DP_OUTLINE_STRENGTH)
-                        : 3;
-    float weight = dp_measures_depth(curve->type) ? sqrtf(strength + SHALLOW_STEP) : strength;
-    if (curve->type == DP_LINE_INTERSECTION || curve->type == DP_LINE_MATERIAL) tier = 4;
-    if (!dp_family_of(curve->type)->structural)
-        tier = 5, weight = request->references[curve->type] > 0 ? strength / request->references[curve->type] : 1;
-    return (tier + (curve->visible ? 0 : 8)) << 28 | ~dp_float_key(weight * curve->length) >> 4;
+    enum { SECTION, OUTLINE, OCCLUSION, EDGE, MARKING, WRINKLE, HIDDEN = 8 };
+    float ink = 0;
+    uint32_t tier = WRINKLE;
+    for (const dp_point *point = points; point < points + curve->count; point++) {
+        float reference = request->references[point->type];
+        ink += dp_measures_depth(point->type) ? 2 + 10 * point->strength
+               : reference > 0                ? point->strength / reference
+                                              : point->strength;
+        if (dp_measures_depth(point->type) && (point->type == curve->type || !is_wrinkle(curve, point)))
+            tier = OCCLUSION;
+    }
+    if (curve->type == DP_LINE_CREASE) tier = EDGE;
+    if (curve->type == DP_LINE_INTERSECTION || curve->type == DP_LINE_MATERIAL) tier = MARKING;
+    if (curve->outline) tier = OUTLINE;
+    if (curve->type == DP_LINE_SECTION) tier = SECTION;
+    return (tier + (curve->visible ? 0 : HIDDEN)) << 28 | ~dp_float_key(ink * curve->length / (float)curve->count) >> 4;
 }
 
 static bool merge(const merger *m) {
@@ -148,10 +162,7 @@ static bool merge(const merger *m) {
     }
     dp_sort_pairs(order, order + count, count);
     for (size_t i = 0; i < count; i++) {
-        const dp_curve *curve = m->from->curves.items + dp_pair_value(order[i]);
-        bool waits = !m->crowding && !dp_family_of(curve->type)->structural; // until it has been faired and chosen
-        if (!(waits ? dp_curves_copy(m->to, m->from, curve, 0, curve->count - 1, DP_END_FREE) : merge_curve(m, curve)))
-            return false;
+        if (!merge_curve(m, m->from->curves.items + dp_pair_value(order[i]))) return false;
     }
     return true;
 }

@@ -3,12 +3,16 @@
 
 #include "curves/curves.h"
 #include "curves/grid.h"
+#include "curves/sight.h"
 #include "lines/request.h"
+
+// In dots: no shorter line on the surface is drawn.
+#define DP_LEAST_LENGTH 10.0f
 
 // Memory that later views reuse. Zero it to start.
 typedef struct dp_refiner {
     const dp_request *request;
-    const dp_view *view;
+    dp_observer observer;
     int threads;
     dp_curves spare;
     dp_grid grid;
@@ -21,10 +25,13 @@ typedef struct dp_refiner {
 } dp_refiner;
 
 // All of these return false when memory runs out.
-bool dp_refine(dp_refiner *refiner, const dp_request *request, const dp_view *view, int threads, dp_curves *curves);
+bool dp_refine(dp_refiner *refiner, const dp_request *request, dp_observer observer, int threads, dp_curves *curves);
 void dp_refiner_free(dp_refiner *refiner);
 
 // The steps, each from one set of curves into an empty one.
+
+// Breaks lines on the surface where they turn sharply, which is where one feature hands over to another.
+bool dp_break_kinks(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
 
 // Cuts out what runs along more important ink. The first merge takes only ink that coincides; the last also takes
 // lines that crowd a stronger one.
@@ -36,6 +43,9 @@ bool dp_join(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
 
 // Smooths between corners, never straying far.
 bool dp_fair(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
+
+// Looks at the surface on both sides of each line, to set its shadow and to strengthen it on a broad fold.
+bool dp_weigh(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
 
 // Keeps whole strokes by their strength and length.
 bool dp_select(dp_refiner *refiner, const dp_curves *from, dp_curves *to);

@@ -3,36 +3,49 @@
 #include "lines/families.h"
 #define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
-// In dots.
-static const float LEAST_LENGTH = 9;
-#define LEAST_MERIT T("ME", 10)
+// Merit is length in dots, times how far strength stands above this share of the threshold.
+#define BASE T("BA", 0.75f)
+#define LEAST_MERIT T("ME", 12)
+static const float MOST_MERIT_A_DOT = 1.2f;
 
-// Noise makes tiny contours and holes. A true small part has depth behind it, or is machined.
-static bool is_true_edge(const dp_curve *curve, const dp_point *points, size_t count, float length) {
-    if (curve->machined || length >= 1.5f * LEAST_LENGTH || curve->type == DP_LINE_SECTION ||
-        curve->type == DP_LINE_MATERIAL)
-        return true;
-    float depth = 0;
-    for (size_t i = 0; dp_measures_depth(curve->type) && i < count; i++) depth = dp_max(depth, points[i].strength);
-    return depth > (length < LEAST_LENGTH ? 0.03f : 0.008f);
+static float merit_of(const dp_request *request, const dp_point *point) {
+    if (dp_family_of(point->type)->structural) return 0.9f;
+    float threshold = request->thresholds[point->type];
+    return threshold > 0 ? dp_clamp(point->strength / threshold - BASE, 0, MOST_MERIT_A_DOT) : INFINITY;
 }
 
 bool dp_is_worth_drawing(const dp_request *request, const dp_curve *curve, const dp_point *points, size_t count) {
-    float length = curve->length * (float)count / (float)curve->count, threshold = request->thresholds[curve->type];
-    if (dp_family_of(curve->type)->structural) return is_true_edge(curve, points, count, length);
-    if (length < LEAST_LENGTH || threshold == 0) return length >= LEAST_LENGTH;
-    float merit = 0, peak = 0, base = T("BA", 0.75f);
-    for (size_t i = 0; i < count; i++) {
-        merit += dp_clamp(points[i].strength / threshold - base, 0, 1.2f) * length / (float)count;
-        peak = dp_max(peak, points[i].strength);
+    bool exact = curve->machined || curve->type == DP_LINE_SECTION || curve->type == DP_LINE_MATERIAL;
+    if (dp_family_of(curve->type)->structural && exact) return true;
+    float step = curve->length / (float)curve->count, length = step * (float)count, merit = 0, depth = 0;
+    bool reaches_threshold = false;
+    for (const dp_point *point = points; point < points + count; point++) {
+        merit += step * merit_of(request, point);
+        reaches_threshold |= point->strength >= request->thresholds[point->type];
+        if (dp_measures_depth(point->type)) depth = dp_max(depth, point->strength);
     }
-    return peak >= threshold && merit >= LEAST_MERIT;
+    // Noise makes tiny contours and holes. A true small part has depth behind it.
+    return depth > 2 * DP_SHALLOW_STEP || (length >= DP_LEAST_LENGTH && reaches_threshold && merit >= LEAST_MERIT);
+}
+
+// The points at one end that add no merit. The stroke keeps a few of them to fade out on.
+static size_t faint_tail(const dp_request *request, const dp_curve *curve, const dp_point *points, int end) {
+    enum { FADE_POINTS = 8 };
+    size_t count = 0;
+    while (!curve->closed && count < curve->count &&
+           merit_of(request, points + (end ? curve->count - 1 - count : count)) < T("TA", 0.1f))
+        count++;
+    return count > FADE_POINTS && count < curve->count ? count - FADE_POINTS : 0;
 }
 
 bool dp_select(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
-    for (const dp_curve *curve = from->curves.items; curve < from->curves.items + from->curves.count; curve++)
-        if (dp_is_worth_drawing(refiner->request, curve, dp_points_of(from, curve), curve->count) &&
-            !dp_curves_copy(to, from, curve, 0, curve->count - 1, DP_END_FREE))
+    const dp_request *request = refiner->request;
+    for (const dp_curve *curve = from->curves.items; curve < from->curves.items + from->curves.count; curve++) {
+        const dp_point *points = dp_points_of(from, curve);
+        if (!dp_is_worth_drawing(request, curve, points, curve->count)) continue;
+        if (!dp_curves_copy(to, from, curve, faint_tail(request, curve, points, 0),
+                            curve->count - 1 - faint_tail(request, curve, points, 1), DP_END_FREE))
             return false;
+    }
     return true;
 }

@@ -8,6 +8,7 @@ typedef enum dp_sight {
     DP_SIGHT_NO_LINE, // a border that the surface carries on beyond: a seam
     DP_SIGHT_HIDDEN,
     DP_SIGHT_VISIBLE,
+    DP_SIGHT_OUTLINE, // visible, with only paper behind it; dp_depth_behind tells, dp_look_at does not
 } dp_sight;
 
 typedef struct dp_observer {

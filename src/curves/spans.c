@@ -8,7 +8,6 @@
 // Dots between rays. No visible or hidden span longer than this is missed.
 static const float EDGE_SPACING = 2, FIELD_SPACING = 4;
 static const float CUT_PRECISION = 0.2f; // dots
-enum { RAYS_A_DEPTH = 2 };               // the depth behind a line is measured at every second ray
 
 // The path's segment that holds an arc length, searching from an earlier answer.
 static size_t seek(const dp_span_memory *memory, size_t at, float arc) {
@@ -47,11 +46,19 @@ static dp_probe probe_at(walker *w, float arc) {
                       from->side};
 }
 
+// The outline is told apart exactly, so that its pieces meet end to end and can be joined into whole loops.
+static dp_sight look(walker *w, float arc, float *depth) {
+    dp_probe probe = probe_at(w, arc);
+    dp_sight sight = dp_look_at(&w->job->observer, &probe);
+    *depth =
+        sight == DP_SIGHT_VISIBLE && dp_measures_depth(probe.type) ? dp_depth_behind(&w->job->observer, &probe) : 0;
+    return *depth == DP_OUTLINE_STRENGTH && !w->job->request->options->raw ? DP_SIGHT_OUTLINE : sight;
+}
+
 static float find_change(walker *w, float before, float after, dp_sight sight_before) {
     while (after - before > 2 * CUT_PRECISION) {
-        float middle = (before + after) / 2;
-        dp_probe probe = probe_at(w, middle);
-        *(dp_look_at(&w->job->observer, &probe) == sight_before ? &before : &after) = middle;
+        float middle = (before + after) / 2, depth;
+        *(look(w, middle, &depth) == sight_before ? &before : &after) = middle;
         if (middle == (before + after) / 2) break; // single precision has run out
     }
     return (before + after) / 2;
@@ -69,6 +76,9 @@ static bool add_point(walker *w, const span *s, const dp_path_vertex *from, floa
     if (dp_measures_depth(job->type))
         point.strength =
             job->memory->depths.items[(size_t)dp_clamp(arc / w->step, (float)s->first_ray, (float)s->last_ray)];
+    point.type = job->type;
+    if (dp_family_of(job->type)->labelled) point.bend = from->flags & DP_SEGMENT_RIDGE ? DP_BEND_RIDGE : DP_BEND_VALLEY;
+    point.shadow = dp_shadow(job->observer.view, from->side); // at a contour, the free side is the normal
     return dp_array_push(&job->out->points, point);
 }
 
@@ -82,13 +92,11 @@ static bool emit_span(walker *w, span s) {
     float total = path[job->memory->path.count - 1].arc, last = s.begin,
           least_gap = job->request->options->raw ? 0.1f : 0.6f * DP_POINT_SPACING;
     size_t first = job->out->points.count, at = seek(job->memory, w->at, s.begin);
-    float ridge_length = 0, valley_length = 0;
     bool ok = add_point(w, &s, path + at, s.begin), machined = path[at].flags & DP_SEGMENT_MACHINED;
     for (bool done = false; ok && !done; at++) {
         done = path[at + 1].arc >= s.end || at + 2 == job->memory->path.count;
         float begin = dp_max(path[at].arc, s.begin), end = done ? s.end : path[at + 1].arc;
-        ridge_length += path[at].flags & DP_SEGMENT_RIDGE ? end - begin : 0,
-            valley_length += path[at].flags & DP_SEGMENT_VALLEY ? end - begin : 0;
+
         if (!done && end - last < least_gap) continue;
         int pieces = (int)((end - begin) / DP_POINT_SPACING + 0.7f);
         for (int i = 1; ok && i < pieces; i++)
@@ -98,10 +106,10 @@ static bool emit_span(walker *w, span s) {
     dp_curve curve = {.object = job->observer.world->placements.items[job->placement].object,
                       .type = job->type,
                       .ends = {s.begin > 0 ? DP_END_COVERED : w->ends[0], s.end < total ? DP_END_COVERED : w->ends[1]},
-                      .visible = s.sight == DP_SIGHT_VISIBLE,
+                      .visible = s.sight >= DP_SIGHT_VISIBLE,
+                      .outline = s.sight == DP_SIGHT_OUTLINE,
                       .machined = machined,
                       .closed = w->closed && s.begin == 0 && s.end == total};
-    if (dp_family_of(job->type)->labelled) curve.bend = ridge_length >= valley_length ? DP_BEND_RIDGE : DP_BEND_VALLEY;
     if (ok && curve.closed) job->out->points.items[job->out->points.count - 1] = job->out->points.items[first];
     return ok && dp_curves_finish(job->out, curve, first);
 }
@@ -117,19 +125,13 @@ static bool walk_path(walker *w) {
     span s = {0};
     for (size_t i = 0; i < rays; i++) {
         float arc = ((float)i + 0.5f) * w->step;
-        dp_probe probe = probe_at(w, arc);
-        dp_sight sight = dp_look_at(&job->observer, &probe);
+        dp_sight sight = look(w, arc, memory->depths.items + i);
         if (i > 0 && sight != s.sight) {
             s.end = find_change(w, arc - w->step, arc, s.sight), s.last_ray = i - 1;
             if (!emit_span(w, s)) return false;
             s = (span){.begin = s.end, .first_ray = i};
         }
         s.sight = sight;
-        if (!dp_measures_depth(job->type) || sight != DP_SIGHT_VISIBLE)
-            memory->depths.items[i] = 0;
-        else
-            memory->depths.items[i] = (i - s.first_ray) % RAYS_A_DEPTH ? memory->depths.items[i - 1]
-                                                                       : dp_depth_behind(&job->observer, &probe);
     }
     s.end = total, s.last_ray = rays - 1;
     return emit_span(w, s);

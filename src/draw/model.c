@@ -95,7 +95,7 @@ static bool draw_view(dp_model *model, const dp_request *request, const dp_view 
 
     dp_observer observer = {&model->world, model->rays, view};
     if (!dp_find_visible(&model->visibility, &model->extractor, observer, request, workers.threads, &model->curves) ||
-        !(request->options->raw || dp_refine(&model->refiner, request, view, workers.threads, &model->curves)) ||
+        !(request->options->raw || dp_refine(&model->refiner, request, observer, workers.threads, &model->curves)) ||
         !dp_make_strokes(&model->curves, &model->world, view, request, drawing))
         return false;
     drawing->report.view_ms = dp_now_ms() - start;

@@ -33,9 +33,10 @@ typedef struct dp_family {
     float threshold;
     bool scale_free;
 
-    bool structural; // an edge of the shape: never tapered away or dropped for being weak
-    bool labelled;   // strokes say whether they lie on a ridge or in a valley
-    bool highlight;  // white ink
+    bool structural;       // an edge of the shape: never tapered away or dropped for being weak
+    bool extends_contours; // one stroke may run from a contour on into it
+    bool labelled;         // strokes say whether they lie on a ridge or in a valley
+    bool highlight;        // white ink
 } dp_family;
 
 const dp_family *dp_family_of(dp_line_type type);

@@ -39,7 +39,7 @@ dp_request dp_request_from(const dp_options *options, const dp_view *view) {
     dp_request request = {.options = options, .lines = options->lines ? options->lines : style_lines(options, view)};
     request.contours_as_ridges = dp_wants(&request, DP_LINE_APPARENT_RIDGE) && !dp_wants(&request, DP_LINE_CONTOUR);
     if (request.contours_as_ridges) request.lines |= DP_LINE_BIT(DP_LINE_CONTOUR);
-    request.pen_blur = options->raw ? 0 : T("PB", 0.6f);
+    request.pen_blur = options->raw ? 0 : T("PB", 1);
     request.smoothing = options->smooth == DP_AUTO ? automatic_smoothing(view, detail) : (float)options->smooth;
     request.feature_scale = request.smoothing > 0 ? request.smoothing : automatic_smoothing(view, detail);
 

@@ -46,6 +46,16 @@ static inline v2 dp_project(const dp_view *view, v3 point) {
     return v2_step(v2_scale(view->size, 0.5f), offset, 1 / dp_dot_size(view, point));
 }
 
+// By convention, light in a drawing comes from the upper left.
+static inline v3 dp_toward_light(const dp_view *view) {
+    return v3_scale(v3_add(v3_add(view->right, view->down), view->forward), -0.57735f);
+}
+
+// 0 for a surface that faces that light, 0.5 for one that it grazes, and 1 for one well turned away.
+static inline float dp_shadow(const dp_view *view, v3 normal) {
+    return dp_clamp(0.5f - 0.6f * v3_dot(normal, dp_toward_light(view)), 0, 1);
+}
+
 static inline v3 dp_toward_eye(const dp_view *view, v3 point) {
     return view->ortho ? v3_scale(view->forward, -1) : v3_unit(v3_sub(view->eye, point));
 }

@@ -6,27 +6,34 @@
 #define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
 // In dots.
-static const float OUTLINE_WIDTH = 2.7f, DEEP_CONTOUR_WIDTH = 2.2f, SHALLOW_CONTOUR_WIDTH = 1.25f;
-static const float EDGE_WIDTH = 1.3f, FINE_WIDTH = 0.7f, HAIR_WIDTH = 0.3f, HEAVIEST_FIELD_WIDTH = 1.75f;
-static const float TAPER_LENGTH = 14;
+static const float OUTLINE_WIDTH = 2.9f, DEEP_CONTOUR_WIDTH = 2.5f, SHALLOW_CONTOUR_WIDTH = 1.45f;
+static const float EDGE_WIDTH = 1.3f, FINE_WIDTH = 0.7f, HAIR_WIDTH = 0.28f, HEAVIEST_FIELD_WIDTH = 2.3f;
+static const float TAPER_LENGTH = 18;
 static const float WEIGHT_BLUR = 7; // weight changes no faster than a hand's pressure
 
-static float technical_width(const dp_curve *curve, const dp_point *point) {
-    if (dp_measures_depth(curve->type) || curve->type == DP_LINE_SECTION) return 1.8f;
-    return curve->type == DP_LINE_CREASE && point->strength < 0.5f ? FINE_WIDTH : 1.1f;
+// Ink gathers in folds and in shadow: a valley is heavier than a ridge, and a line swells away from the light.
+static const float RIDGE_SHARE = 0.72f;
+static const float SWELL = 0.6f, MACHINED_SWELL = 0.25f;
+
+static float technical_width(const dp_point *point) {
+    if (dp_measures_depth(point->type) || point->type == DP_LINE_SECTION) return 1.8f;
+    return point->type == DP_LINE_CREASE && point->strength < 0.5f ? FINE_WIDTH : 1.1f;
 }
 
 static float ink_width(const dp_request *request, const dp_curve *curve, const dp_point *point) {
-    if (curve->type == DP_LINE_SECTION) return OUTLINE_WIDTH;
-    if (dp_measures_depth(curve->type)) {
-        if (point->strength > 1) return dp_lerp(DEEP_CONTOUR_WIDTH, OUTLINE_WIDTH, point->strength - 1);
-        return dp_lerp(SHALLOW_CONTOUR_WIDTH, DEEP_CONTOUR_WIDTH, point->strength / (point->strength + 0.04f));
-    }
-    if (dp_family_of(curve->type)->structural) return dp_lerp(0.45f, EDGE_WIDTH, point->strength);
-    if (request->references[curve->type] == 0) return FINE_WIDTH * point->strength;
-    if (curve->type == DP_LINE_PARABOLIC) return FINE_WIDTH; // its strength only keeps it off flat ground
-    float excess = dp_max(point->strength / request->references[curve->type] - 0.55f, 0);
-    return dp_lerp(HAIR_WIDTH, HEAVIEST_FIELD_WIDTH, excess / (excess + 1.3f));
+    float swell = 1 + (curve->machined ? MACHINED_SWELL : SWELL) * (point->shadow - 0.5f),
+          reference = request->references[point->type];
+    if (point->type == DP_LINE_SECTION) return OUTLINE_WIDTH;
+    if (dp_measures_depth(point->type))
+        return swell * (point->strength > 1 ? OUTLINE_WIDTH
+                                            : dp_lerp(SHALLOW_CONTOUR_WIDTH, DEEP_CONTOUR_WIDTH,
+                                                      point->strength / (point->strength + 0.04f)));
+    if (dp_family_of(point->type)->structural) return dp_lerp(0.45f, EDGE_WIDTH, point->strength);
+    if (reference == 0) return FINE_WIDTH * point->strength;
+    if (point->type == DP_LINE_PARABOLIC) return FINE_WIDTH; // its strength only keeps it off flat ground
+    float excess = dp_max(point->strength / reference - 0.6f, 0),
+          weight = excess * excess / (excess * excess + 0.7f * excess + 0.6f);
+    return swell * dp_lerp(HAIR_WIDTH, HEAVIEST_FIELD_WIDTH * (point->bend == DP_BEND_RIDGE ? RIDGE_SHARE : 1), weight);
 }
 
 // An exponential blur forwards and then backwards. A loop first goes round once to settle.
@@ -47,9 +54,9 @@ static void blur(const dp_curve *curve, const dp_point *points, float *widths) {
 
 // The share of its width that an end keeps.
 static float tip_share(const dp_curve *curve, const dp_point *tip, dp_end end) {
-    if (!dp_family_of(curve->type)->structural) return end == DP_END_COVERED ? 0.7f : 0.2f;
-    bool fades = curve->type == DP_LINE_CONTOUR && !curve->machined && tip->strength < 0.03f; // at a cusp
-    return fades && end != DP_END_COVERED ? 0.4f : 1;
+    if (!dp_family_of(tip->type)->structural) return end == DP_END_COVERED ? 0.7f : 0.18f;
+    bool fades = tip->type == DP_LINE_CONTOUR && !curve->machined && tip->strength < 3 * DP_SHALLOW_STEP; // at a cusp
+    return fades && end != DP_END_COVERED ? 0.25f : 1;
 }
 
 static void taper(const dp_curve *curve, const dp_point *points, float *widths) {
@@ -70,7 +77,7 @@ void dp_pen_widths(const dp_request *request, const dp_curve *curve, const dp_po
     bool inked = request->options->style == DP_STYLE_INK && curve->visible;
     for (size_t i = 0; i < curve->count; i++)
         widths[i] = inked            ? ink_width(request, curve, points + i)
-                    : curve->visible ? technical_width(curve, points + i)
+                    : curve->visible ? technical_width(points + i)
                                      : FINE_WIDTH;
     if (inked) blur(curve, points, widths);
     if (inked && !curve->closed && !request->options->raw) taper(curve, points, widths);

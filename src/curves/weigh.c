@@ -1,0 +1,90 @@
+// Curvature at one small scale cannot tell a scratch from the edge of a form. How far the normal turns between two
+// points well to each side can: the edge gets the heavier line. The same normals say how deep in shadow the line lies.
+#include "base/parallel.h"
+#include "curves/refine.h"
+#include "lines/families.h"
+#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
+
+#define REACH T("RE", 14) // dots to each side
+enum { POINTS_A_SAMPLE = 8 };
+
+// The normal, towards the eye, of the surface that lies at `offset` on the page from a point, if it is near in depth.
+static bool normal_beside(const dp_observer *observer, v3 point, v2 offset, v3 *normal) {
+    const dp_view *view = observer->view;
+    float dot = dp_dot_size(view, point), depth = 3 * REACH * dot;
+    v3 place = v3_step(v3_step(point, view->right, offset.x * dot), view->down, offset.y * dot),
+       sight = dp_toward_eye(view, place);
+    dp_hit hit;
+    if (!dp_ray_hits(observer->rays, (dp_ray){v3_step(place, sight, depth), v3_scale(sight, -1), 0, 2 * depth}, &hit))
+        return false;
+    const dp_placement *placement = observer->world->placements.items + hit.placement;
+    const dp_fields *fields = &observer->world->surfaces.items[placement->surface].fields;
+    const uint32_t *corners = fields->triangles + 3 * (size_t)hit.triangle;
+    v3 sum = v3_scale(dp_vector_at(fields->normal, corners[0]), 1 - hit.u - hit.v);
+    sum = v3_step(v3_step(sum, dp_vector_at(fields->normal, corners[1]), hit.u),
+                  dp_vector_at(fields->normal, corners[2]), hit.v);
+    *normal = v3_unit(v3_from(dp_transform_vector(&placement->to_world, d3_from(sum))));
+    if (v3_dot(*normal, sight) < 0) *normal = v3_scale(*normal, -1);
+    return true;
+}
+
+typedef struct sample {
+    float curvature; // across the line, between its two sides: positive where convex
+    float shadow;
+} sample;
+
+static sample sample_at(const dp_observer *observer, const dp_point *points, size_t count, size_t at) {
+    v2 along = dp_direction_at(points, count, at, 3), across = {-along.y, along.x};
+    v3 before, after;
+    bool has_before = normal_beside(observer, points[at].xyz, v2_scale(across, -REACH), &before);
+    bool has_after = normal_beside(observer, points[at].xyz, v2_scale(across, REACH), &after);
+    if (!has_before || !has_after)
+        return (sample){0, has_before  ? dp_shadow(observer->view, before)
+                           : has_after ? dp_shadow(observer->view, after)
+                                       : 0.5f};
+    v3 turn = v3_sub(after, before),
+       sideways = v3_step(v3_scale(observer->view->right, across.x), observer->view->down, across.y);
+    return (sample){copysignf(v3_length(turn), v3_dot(turn, sideways)) /
+                        (2 * REACH * dp_dot_size(observer->view, points[at].xyz)),
+                    dp_max(dp_shadow(observer->view, before), dp_shadow(observer->view, after))};
+}
+
+static void weigh_point(dp_point *point, sample s) {
+    if (dp_family_of(point->type)->structural) return;
+    point->shadow = s.shadow;
+    if (point->bend == DP_BEND_NONE) return;
+    float broad = dp_clamp(point->bend == DP_BEND_RIDGE ? s.curvature : -s.curvature, 0, point->strength);
+    point->strength = T("WA", 0.82f) * point->strength + T("WB", 1.3f) * broad;
+}
+
+typedef struct weighing {
+    const dp_refiner *refiner;
+    dp_curves *set;
+} weighing;
+
+static void weigh_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const weighing *w = context;
+    for (const dp_curve *curve = w->set->curves.items + begin; curve < w->set->curves.items + end; curve++) {
+        dp_point *points = dp_points_of(w->set, curve);
+        if (dp_family_of(curve->type)->structural || curve->length < DP_LEAST_LENGTH) continue;
+        size_t last = curve->count - 1, spans = last / POINTS_A_SAMPLE + 1;
+        sample before = sample_at(&w->refiner->observer, points, curve->count, 0);
+        weigh_point(points, before);
+        for (size_t span = 1, from = 0; span <= spans; span++) {
+            size_t to = last * span / spans;
+            sample after = sample_at(&w->refiner->observer, points, curve->count, to);
+            for (size_t i = from + 1; i <= to; i++) {
+                float t = (float)(i - from) / (float)(to - from);
+                weigh_point(points + i, (sample){dp_lerp(before.curvature, after.curvature, t),
+                                                 dp_lerp(before.shadow, after.shadow, t)});
+            }
+            before = after, from = to;
+        }
+    }
+}
+
+bool dp_weigh(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
+    if (!dp_curves_append(to, from)) return false;
+    dp_parallel_for(refiner->threads, to->curves.count, 16, weigh_curves, &(weighing){refiner, to});
+    return true;
+}
