@@ -78,3 +78,19 @@ typedef struct dp_scene_info {
 
 bool dp_scene_describe(const dp_scene *scene, dp_scene_info *info, dp_error *error);
 void dp_scene_info_free(dp_scene_info *info);
+
+// What is odd about the shown meshes once their vertices are welded by position. Each mesh counts once, however many
+// instances it has. Drawing copes with all of it.
+typedef struct dp_survey {
+    size_t parts;                 // connected pieces
+    size_t borders, border_edges; // the rims of holes and sheets
+    size_t flipped_triangles;     // facing into a closed part, or against most of an open one
+    size_t flipped_parts;         // those that have any
+    size_t degenerate_triangles;  // without area
+    size_t repeated_triangles;
+    size_t junction_sides; // triangle sides that end on an edge of three or more faces
+    bool one_sided;        // some part cannot be oriented, like a Moebius strip
+} dp_survey;
+
+// Welds and connects every shown mesh, so it takes far longer than dp_scene_describe. `progress` may be NULL.
+bool dp_scene_survey(const dp_scene *scene, const dp_progress *progress, dp_survey *survey, dp_error *error);

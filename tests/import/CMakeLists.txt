@@ -7,7 +7,7 @@ add_library(import_fixtures STATIC fixtures.c)
 target_link_libraries(import_fixtures PUBLIC import_samples PkgConfig::cmocka OpenMP::OpenMP_C)
 
 add_custom_target(import_tests)
-foreach(name 3mf assimp gltf obj out_of_memory ply_stl_off polygons real_files round_trip scene)
+foreach(name 3mf assimp gltf obj out_of_memory ply_stl_off polygons real_files round_trip scene survey)
   drypoint_test(test_${name})
   target_link_libraries(test_${name} PRIVATE import_fixtures)
   set_tests_properties(test_${name} PROPERTIES LABELS import)

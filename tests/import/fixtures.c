@@ -31,17 +31,14 @@ static dp_scene *load_fixture(const char *path, const char *bytes, size_t size, 
 dp_scene *accept_bytes(const char *path, const char *bytes, size_t size) {
     dp_error error;
     dp_scene *scene = load_fixture(path, bytes, size, &error);
-    if (!scene) {
-        fail_msg("%s", error.message);
-        abort();
-    }
+    require(scene, "%s", error.message);
     return scene;
 }
 
 void refuse_bytes(const char *path, const char *bytes, size_t size, const char *cause) {
     dp_error error;
     if (load_fixture(path, bytes, size, &error)) fail_msg("accepted, but expected \"%s\"", cause);
-    if (!strstr(error.message, cause)) fail_msg("\"%s\" lacks \"%s\"", error.message, cause);
+    assert_contains(error.message, cause);
     assert_int_equal(error.status, DP_ERROR_INPUT);
 }
 

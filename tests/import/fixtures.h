@@ -1,15 +1,9 @@
 // Loading small files in tests.
 #pragma once
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
 #include "import/contract.h"
 #include "import/samples.h"
-
-#include <cmocka.h>
+#include "unit.h"
 
 // Both also load a small file cut at every byte. If DRYPOINT_SEEDS names a folder, they copy the file there, as a seed
 // for fuzzing.
@@ -27,7 +21,6 @@ static inline void refuse_text(const char *path, const char *text, const char *c
 // Corner 3 t + k is corner k of triangle t.
 d3 world_corner(const dp_scene *scene, size_t instance, size_t corner);
 
-#define assert_near(actual, expected, tolerance) assert_true(fabs((actual) - (expected)) <= (tolerance))
 #define assert_point(actual, ...) assert_near(d3_length(d3_sub(actual, (d3){__VA_ARGS__})), 0, 1e-5)
 
 // How many triangles are shown, and their bounds.

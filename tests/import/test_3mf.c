@@ -15,8 +15,7 @@ static void refuse_3mf(const char *root, const char *cause) {
 }
 
 // As slicers write it: the root holds only assemblies, and the meshes lie in parts of their own.
-static void components_parts_units_and_materials(void **state) {
-    (void)state;
+TEST(components_parts_units_and_materials) {
     const char *root = MODEL("unit='inch' requiredextensions='p' xmlns:p='schemas/production/2015/06'",
                              "<object id='1' name='nut &amp; bolt'><components>"
                              "<component p:path='/3D/other.model' objectid='1' transform='0 1 0 -1 0 0 0 0 1 5 0 0'/>"
@@ -41,8 +40,7 @@ static void components_parts_units_and_materials(void **state) {
     free(file.bytes);
 }
 
-static void faults_are_named(void **state) {
-    (void)state;
+TEST(faults_are_named) {
     refuse_text("a.3mf", "plain text", "no complete ZIP archive");
     refuse_3mf("<model>\n<resources></model>", "3D/3dmodel.model, line 2: mismatched tag");
     refuse_3mf(MODEL("", "<object id='1'>" MESH("<triangle v1='0' v2='3' v3='2'/>") "</object>", ITEM),

@@ -12,8 +12,7 @@
     "</geometry></library_geometries>" library "<library_visual_scenes><visual_scene id='s'>" nodes                    \
     "</visual_scene></library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>"
 
-static void collada_keeps_names_instances_and_concave_shapes(void **state) {
-    (void)state;
+TEST(collada_keeps_names_instances_and_concave_shapes) {
     dp_scene *scene = accept_text("a.dae", COLLADA("", "<node id='1' name='left'><instance_geometry url='#l'/></node>"
                                                        "<node id='2' name='top'><translate>0 0 6</translate>"
                                                        "<instance_geometry url='#l'/></node>"));
@@ -31,8 +30,7 @@ static void collada_keeps_names_instances_and_concave_shapes(void **state) {
 }
 
 // Assimp itself overflows its stack on this.
-static void a_cycle_is_an_error(void **state) {
-    (void)state;
+TEST(a_cycle_is_an_error) {
     refuse_text("a.dae",
                 COLLADA("<library_nodes><node id='n'><instance_node url='#n'/></node></library_nodes>",
                         "<node id='1'><instance_node url='#n'/></node>"),
@@ -58,8 +56,7 @@ static void a_cycle_is_an_error(void **state) {
     "P: \"AspectHeight\", \"double\", \"\", \"\",100\n}\n}\n}\n"                                                       \
     "Connections: {\nC: \"OO\",1,2\nC: \"OO\",2,0\nC: \"OO\",4,3\nC: \"OO\",3,0\n}\n"
 
-static void fbx_keeps_its_unit_axis_normals_and_camera(void **state) {
-    (void)state;
+TEST(fbx_keeps_its_unit_axis_normals_and_camera) {
     dp_scene *scene = accept_text("a.fbx", FBX(7400));
     assert_tree(scene, "a(fin=1)");
     assert_extent(scene, 1, (d3){0, 0, 4}, (d3){1, 1, 4});

@@ -84,8 +84,7 @@ static void assert_gltf_extent(const char *body, uint64_t triangles, d3 low, d3 
     dp_scene_destroy(scene);
 }
 
-static void primitives_join_in_one_mesh(void **state) {
-    (void)state;
+TEST(primitives_join_in_one_mesh) {
     dp_scene *scene =
         accept_gltf(MESH(STRIP(0, ",'material':1") ",{'mode':1,'attributes':{'POSITION':0}},"
                                                    "{'mode':6,'indices':1,'attributes':{'POSITION':0,'NORMAL':3,'COLOR_"
@@ -103,16 +102,14 @@ static void primitives_join_in_one_mesh(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void quantised_and_sparse_accessors(void **state) {
-    (void)state;
+TEST(quantised_and_sparse_accessors) {
     assert_gltf_extent(
         MESH(STRIP(2, "")) "'extensionsRequired':['KHR_mesh_quantization','KHR_texture_basisu']," ONE_NODE, 1,
         (d3){-1, 0, 0}, (d3){1, 1, 0});
     assert_gltf_extent(MESH(STRIP(3, "")) ONE_NODE, 2, (d3){0}, (d3){1, 1, 8});
 }
 
-static void node_trees_share_meshes(void **state) {
-    (void)state;
+TEST(node_trees_share_meshes) {
     dp_scene *scene = accept_gltf(
         SQUARE "'scene':1,'scenes':[{'nodes':[3]},{'nodes':[0,4,5]}],'nodes':["
                "{'name':'arm','translation':[10,0,0],'rotation':[0,0,1,1],'children':[1,2]},"
@@ -126,20 +123,17 @@ static void node_trees_share_meshes(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void a_sheet_may_have_no_thickness(void **state) {
-    (void)state;
+TEST(a_sheet_may_have_no_thickness) {
     assert_gltf_extent(SQUARE "'nodes':[{'mesh':0,'scale':[2,3,0]}]", 2, (d3){0}, (d3){2, 3, 0});
 }
 
-static void gpu_instances(void **state) {
-    (void)state;
+TEST(gpu_instances) {
     assert_gltf_extent(SQUARE "'nodes':[{'mesh':0,'scale':[2,2,2],'extensions':"
                               "{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':3}}}}]",
                        8, (d3){0}, (d3){4, 4, 16});
 }
 
-static void the_stored_pose_has_morphs_and_skins(void **state) {
-    (void)state;
+TEST(the_stored_pose_has_morphs_and_skins) {
 #define MORPHED "'meshes':[{'weights':[0.5],'primitives':[" STRIP(0, ",'targets':[{'POSITION':4}]") "]}],"
     assert_gltf_extent(MORPHED ONE_NODE, 2, (d3){0}, (d3){1, 1, 4});
     assert_gltf_extent(MORPHED "'nodes':[{'mesh':0},{'mesh':0,'weights':[-1]}]", 4, (d3){0, 0, -8}, (d3){1, 1, 4});
@@ -158,8 +152,7 @@ static void the_stored_pose_has_morphs_and_skins(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void cameras_aim_at_the_model(void **state) {
-    (void)state;
+TEST(cameras_aim_at_the_model) {
     dp_scene *scene =
         accept_gltf(SQUARE "'cameras':[{'perspective':{'yfov':1}},{'name':'plan','orthographic':{'ymag':3}}],"
                            "'nodes':[{'mesh':0},{'name':'hero','camera':0,'translation':[0,0,7]},"
@@ -177,8 +170,7 @@ static void cameras_aim_at_the_model(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void faults_are_named(void **state) {
-    (void)state;
+TEST(faults_are_named) {
     refuse_text("a.gltf", "{\n\"asset\": [}", "line 2: not glTF");
     refuse_text("a.gltf", "{\"strokes\": []}", "not glTF");
     refuse_gltf(SQUARE "'extensionsRequired':['EXT_future']," ONE_NODE, "requires the glTF extension EXT_future");
@@ -207,8 +199,7 @@ static char *chain(int length, int copies) {
     return body.bytes;
 }
 
-static void limits_on_nodes(void **state) {
-    (void)state;
+TEST(limits_on_nodes) {
     char *deep = chain(1000, 1), *too_deep = chain(1001, 1), *many = chain(5, 10), *too_many = chain(60, 2);
     assert_gltf_extent(deep, 2, (d3){0}, (d3){1, 1, 0});
     refuse_gltf(too_deep, "deeper than the limit of 1000");
@@ -220,7 +211,7 @@ static void limits_on_nodes(void **state) {
     free(deep), free(too_deep), free(many), free(too_many);
 }
 
-static void buffers_come_only_from_the_models_folder(void **state) {
+TEST(buffers_come_only_from_the_models_folder) {
     assert_int_equal(mkdir("model", 0700) | mkdir("model/data", 0700) | mkdir("model2", 0700), 0);
     write_file("model/data/a b.bin", &DATA, sizeof DATA);
     write_file("model/short.bin", &DATA, 20);

@@ -3,8 +3,7 @@
 #define SQUARE "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 #define TETRAHEDRON(tip) "v 0 0 0\nv 1 0 0\nv 0 1 0\nv " tip "\nf -4 -2 -3\nf -4 -3 -1\nf -3 -2 -1\nf -2 -4 -1\n"
 
-static void normals_smoothing_and_materials(void **state) {
-    (void)state;
+TEST(normals_smoothing_and_materials) {
     dp_scene *scene = accept_text("a.obj", "mtllib gone.mtl\n" SQUARE "vn 0 0 3\nvn 1 0 0\nf 1 2 3\n"
                                            "usemtl unused\nusemtl brushed steel\ns 4\nf 1//2 2//1 3//-1 4//9\n"
                                            "s off\nusemtl wood\nf 1 2 3 # note\nusemtl brushed steel\ns on\nf 1 2 3\n");
@@ -19,8 +18,7 @@ static void normals_smoothing_and_materials(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void vertex_colours(void **state) {
-    (void)state;
+TEST(vertex_colours) {
     static const char *const files[] = {"v 0 0 0 1\nv 1 0 0 1 0.2 0\nv 0 1 0\nf 1 2 3\n",
                                         "v 0 0 0 255 255 255\nv 1 0 0 255 51 0\nv 0 1 0 0 0 0\nf 1 2 3\n",
                                         "v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffffffffffff3300\n#MRGB ff000000\nf 1 2 3\n"};
@@ -32,8 +30,7 @@ static void vertex_colours(void **state) {
     }
 }
 
-static void solids_that_touch_stay_apart(void **state) {
-    (void)state;
+TEST(solids_that_touch_stay_apart) {
     dp_scene *scene =
         accept_text("a.obj", "o top\n" TETRAHEDRON("0 0 1") "o bottom\ng unused\ng shell\n" TETRAHEDRON("0 0 -1"));
     assert_tree(scene, "a(top=4 bottom(shell=4))");
@@ -42,8 +39,7 @@ static void solids_that_touch_stay_apart(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void patches_stay_in_one_mesh(void **state) {
-    (void)state;
+TEST(patches_stay_in_one_mesh) {
     static const char *const files[] = {SQUARE "o sheet\ng lower\nf 1 2 3\ng upper\nf 1 3 4\n",
                                         SQUARE "v 0 0 0\nv 1 1 0\no sheet\ng lower\nf 1 2 3\ng upper\nf 5 6 4\n"};
     for (size_t i = 0; i < DP_COUNT_OF(files); i++) {
@@ -55,8 +51,7 @@ static void patches_stay_in_one_mesh(void **state) {
     }
 }
 
-static void scalars_follow_the_file_across_objects(void **state) {
-    (void)state;
+TEST(scalars_follow_the_file_across_objects) {
     dp_scene *scene = accept_text("a.obj", SQUARE "v 4 0 9\nv 5 0 9\nv 6 1 9\nvn 0 0 1\nvn 0 1 0\n"
                                                   "g far\nf 7//2 5//2 6//2\ng near\nf 3 1 2\n");
     assert_true(dp_scene_set_scalars(scene, "x", (double[]){0, 1, 1, 0, 4, 5, 6}, 7, NULL));
@@ -69,8 +64,7 @@ static void scalars_follow_the_file_across_objects(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void names_become_valid_text(void **state) {
-    (void)state;
+TEST(names_become_valid_text) {
     dp_scene *scene = accept_text("pi\xc3\xa8"
                                   "ce 1.OBJ",
                                   SQUARE "g T\xfcr\x1b[2J\tx\nf 1 2 3\ng \xe5\xa3\xba\nf 1 3 4\n");
@@ -79,15 +73,13 @@ static void names_become_valid_text(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void faces_may_come_before_their_vertices(void **state) {
-    (void)state;
+TEST(faces_may_come_before_their_vertices) {
     dp_scene *scene = accept_text("a.obj", "f 1 2 \\\n 3 4\nl 1 2\nf 1 2\n" SQUARE "v 9 9\\\r\n9");
     assert_extent(scene, 2, (d3){0}, (d3){1, 1, 0});
     dp_scene_destroy(scene);
 }
 
-static void faults_are_named(void **state) {
-    (void)state;
+TEST(faults_are_named) {
     refuse_text("a.obj", SQUARE "f 1 2 3\nf 1 2 5\n",
                 "line 6: vertex index 5 is out of range: the file has 4 vertices");
     refuse_text("a.obj", SQUARE "f 1 2 -5\n", "line 5: vertex index -5 is out of range");
@@ -103,8 +95,7 @@ static void faults_are_named(void **state) {
     refuse_text("a.obj", "some notes\n", "no faces");
 }
 
-static void the_first_fault_of_a_large_file_is_the_one_reported(void **state) {
-    (void)state;
+TEST(the_first_fault_of_a_large_file_is_the_one_reported) {
     sample_bytes file;
     FILE *out = open_memstream(&file.bytes, &file.size);
     for (int line = 1; line <= 500000; line++) fputs(line % 150000 ? "v 0.125 0.5 0.75\n" : "v 0 ? 0\n", out);

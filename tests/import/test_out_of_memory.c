@@ -30,14 +30,13 @@ static void fail_each_allocation(const char *path, dp_file file) {
         if (spared) break;
         if (ok) continue; // a faster way was not to be had
         assert_int_equal(error.status, DP_ERROR_MEMORY);
-        assert_non_null(strstr(error.message, path));
+        assert_contains(error.message, path);
     }
     assert_true(scene->instances.count > 1);
     dp_scene_destroy(scene);
 }
 
-static void every_reader_reports_it(void **state) {
-    (void)state;
+TEST(every_reader_reports_it) {
     sample_mesh sample = sample_sheet(3, 4, 3);
     for (size_t i = 0; i < SAMPLE_FORMAT_COUNT; i++) {
         sample_bytes file = sample_write(sample_formats[i].write, &sample, 9);

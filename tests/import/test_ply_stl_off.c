@@ -6,8 +6,7 @@
 #define TRIANGLE PLY "element vertex 3\n" XYZ FACES(1) "end_header\n"
 #define POINTS "0 0 0\n1 0 0\n0 1 0\n"
 
-static void ply_keeps_millimetres_far_from_the_origin(void **state) {
-    (void)state;
+TEST(ply_keeps_millimetres_far_from_the_origin) {
     dp_scene *scene = accept_text("site.ply", TRIANGLE "500000.001 6000000.002 100\n500000.004 6000000.002 100\n"
                                                        "500000.001 6000000.007 100\n3 0 1 2\n");
     assert_near(world_corner(scene, 0, 1).x, 500000.004, 1e-9);
@@ -15,8 +14,7 @@ static void ply_keeps_millimetres_far_from_the_origin(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void ply_strips_alternate_and_restart(void **state) {
-    (void)state;
+TEST(ply_strips_alternate_and_restart) {
     dp_scene *scene =
         accept_text("strip.ply", PLY "element vertex 5\n" XYZ
                                      "element tristrips 1\nproperty list int int vertex_indices\nend_header\n" POINTS
@@ -26,8 +24,7 @@ static void ply_strips_alternate_and_restart(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void ply_colours_normals_and_materials(void **state) {
-    (void)state;
+TEST(ply_colours_normals_and_materials) {
     dp_scene *scene = accept_text(
         "a.ply",
         PLY "made by some program\nelement vertex 4\n" XYZ "property float nx\nproperty float ny\nproperty float nz\n"
@@ -44,8 +41,7 @@ static void ply_colours_normals_and_materials(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void ply_faults_are_named(void **state) {
-    (void)state;
+TEST(ply_faults_are_named) {
     refuse_text("a.ply", "hello", "line 1: not a PLY file");
     refuse_text("a.ply", TRIANGLE POINTS "3 0 1 3\n", "line 13: vertex index 3 is out of range");
     refuse_text("a.ply", TRIANGLE POINTS "3 0 -1 2\n", "line 13: vertex index -1 is out of range");
@@ -62,8 +58,7 @@ static void ply_faults_are_named(void **state) {
 #define FACET(a, b, c) "facet normal 0 0 0\nouter loop\nvertex " a "\nvertex " b "\nvertex " c "\nendloop\nendfacet\n"
 #define LOWER FACET("0 0 0", "1 0 0", "0 1 0")
 
-static void stl_solids_are_objects_unless_they_are_patches(void **state) {
-    (void)state;
+TEST(stl_solids_are_objects_unless_they_are_patches) {
     dp_scene *scene = accept_text(
         "duct.stl", "solid inlet\n" LOWER "endsolid\n"
                     "solid far away\n" FACET("0 0 5", "1 0 5", "0 1 5") "endsolid\n"
@@ -77,16 +72,14 @@ static void stl_solids_are_objects_unless_they_are_patches(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void stl_with_decimal_commas(void **state) {
-    (void)state;
+TEST(stl_with_decimal_commas) {
     dp_scene *scene = accept_text("part.stl", "solid ascii\n" FACET("0 0 0", "1,5 0 0", "0 2,5e+001 0") "endsolid\n");
     assert_extent(scene, 1, (d3){0}, (d3){1.5, 25, 0});
     assert_tree(scene, "part=1");
     dp_scene_destroy(scene);
 }
 
-static void binary_stl_counts(void **state) {
-    (void)state;
+TEST(binary_stl_counts) {
     sample_mesh sample = sample_sheet(1, 2, 1);
     sample_bytes file = sample_write(sample_formats[2].write, &sample, 0);
     file.bytes[80] = 0;
@@ -101,8 +94,7 @@ static void binary_stl_counts(void **state) {
     sample_free(&sample);
 }
 
-static void ascii_stl_faults_are_named(void **state) {
-    (void)state;
+TEST(ascii_stl_faults_are_named) {
     refuse_text("a.stl", "solid a\n" LOWER, "no endsolid");
     refuse_text("a.stl", "solid a\nendsolid a\n", "no faces");
     refuse_text("a.stl", "Dear reader,", "line 1: expected solid, facet or endsolid, found \"Dear\"");
@@ -111,8 +103,7 @@ static void ascii_stl_faults_are_named(void **state) {
     refuse_text("a.stl", "solid a\n" FACET("0 0 0", "1 0 0", "0 1 0\nvertex 1 1 1"), "4 vertices");
 }
 
-static void off_variants_and_faults(void **state) {
-    (void)state;
+TEST(off_variants_and_faults) {
     dp_scene *scene = accept_text("a.off", "# note\nCNOFF\n3 1 3\n0 0 0 0 0 1 255 51 0 255\n1 0 0 0 0 1 0 0 0 255\n"
                                            "# note\n0 1 0 0 0 1 0 0 0 255\n3 0 1 2\n");
     assert_point(d3_from(scene->meshes.items[0].colors[0]), 1, 0.2, 0);

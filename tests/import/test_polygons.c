@@ -4,6 +4,7 @@
 
 static void assert_triangulates(const d3 *outline, uint32_t count) {
     const dp_transform tilt = {{0.6, 0, 0.8}, {0.64, 0.6, -0.48}, {-0.48, 0.8, 0.36}, {5, -7, 3}};
+    require(count > 3, "not a polygon");
     dp_draft draft = {0};
     dp_index_array face = {0};
     double area = 0, covered = 0;
@@ -47,29 +48,25 @@ static void from_every_start_and_both_ways(const double (*xy)[2], uint32_t count
 #define SHAPE(...)                                                                                                     \
     from_every_start_and_both_ways((const double[][2]){__VA_ARGS__}, DP_COUNT_OF(((const double[][2]){__VA_ARGS__})))
 
-static void concave_shapes(void **state) {
-    (void)state;
+TEST(concave_shapes) {
     SHAPE({0, 0}, {2, 1}, {0, 2}, {1, 1});
     SHAPE({0, 0}, {2, 0}, {2, 1}, {1, 1}, {1, 2}, {0, 2});
     SHAPE({0, 0}, {5, 0}, {5, 5}, {1, 5}, {1, 2}, {3, 2}, {3, 3}, {2, 3}, {2, 4}, {4, 4}, {4, 1}, {0, 1});
 }
 
 // A flat triangle would be dropped later, and leave a crack.
-static void corners_on_a_straight_side(void **state) {
-    (void)state;
+TEST(corners_on_a_straight_side) {
     SHAPE({0, 0}, {1, 0}, {2, 0}, {1, 1});
     SHAPE({0, 0}, {1, 0}, {2, 0}, {3, 0}, {3, 1}, {3, 2}, {2, 2}, {1, 2}, {0, 2}, {0, 1});
 }
 
-static void holes_joined_by_a_slit(void **state) {
-    (void)state;
+TEST(holes_joined_by_a_slit) {
     SHAPE({0, 0}, {4, 0}, {4, 4}, {0, 4}, {0, 0}, {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1});
     SHAPE({0, 0}, {7, 0}, {7, 3}, {6, 2}, {6, 1}, {4, 1}, {4, 2}, {6, 2}, {7, 3}, {0, 3}, {0, 0}, {1, 1}, {1, 2},
           {3, 2}, {3, 1}, {1, 1});
 }
 
-static void random_stars_and_combs(void **state) {
-    (void)state;
+TEST(random_stars_and_combs) {
     static d3 outline[2002];
     for (uint64_t i = 1, seed = 1; i <= 300; i++) {
         uint32_t count = i == 300 ? 2000 : 4 + sample_random(&seed, 60);
@@ -84,8 +81,7 @@ static void random_stars_and_combs(void **state) {
     }
 }
 
-static void polygons_without_an_inside_keep_their_count(void **state) {
-    (void)state;
+TEST(polygons_without_an_inside_keep_their_count) {
     dp_scene *scene = accept_text("odd.obj", "v 0 0 0\nv 1 1 0\nv 1 0 0\nv 0 1 0\nv 2 2 0\n"
                                              "f 1 2 3 4\nf 1 1 1 1 1\nf 1 2 5 2\nf 1 5 3 4 2 3\n");
     assert_int_equal(scene->meshes.items[0].triangle_count, 2 + 3 + 2 + 4);

@@ -28,8 +28,7 @@ static bool same_bounds(const dp_scene_info *info, d3 low, d3 high) {
            d3_length(d3_sub(d3_load(info->bounds[1]), high)) <= tolerance;
 }
 
-static void formats_match_the_table(void **state) {
-    (void)state;
+TEST(formats_match_the_table) {
     need_shared_folder();
     FILE *table = fopen(SHARED_FOLDER "/formats/expected.tsv", "r");
     char row[400];
@@ -52,8 +51,7 @@ static void formats_match_the_table(void **state) {
 }
 
 // This file stores the last frame of its take, which its reference shows.
-static void a_skinned_fbx_stands_in_its_stored_pose(void **state) {
-    (void)state;
+TEST(a_skinned_fbx_stands_in_its_stored_pose) {
     need_shared_folder();
     dp_scene_info posed, reference;
     assert_true(describe("animated", "sausage.fbx", &posed, NULL));

@@ -28,8 +28,7 @@ static void round_trip(const sample_format *format, const sample_mesh *sample, u
     free(file.bytes);
 }
 
-static void every_style_gives_the_same_mesh(void **state) {
-    (void)state;
+TEST(every_style_gives_the_same_mesh) {
     for (uint64_t seed = 0; seed < 150; seed++) {
         sample_mesh sample = sample_sheet(seed + 1, 1 + seed % 19, 1 + seed % 23);
         for (size_t i = 0; i < SAMPLE_FORMAT_COUNT; i++) round_trip(&sample_formats[i], &sample, seed, false);
@@ -37,8 +36,7 @@ static void every_style_gives_the_same_mesh(void **state) {
     }
 }
 
-static void files_survive_being_cut_at_every_byte(void **state) {
-    (void)state;
+TEST(files_survive_being_cut_at_every_byte) {
     for (uint64_t seed = 0; seed < 12; seed++) {
         sample_mesh sample = sample_sheet(seed + 1, 2, 1 + seed % 2);
         for (size_t i = 0; i < SAMPLE_FORMAT_COUNT; i++) round_trip(&sample_formats[i], &sample, seed, true);
@@ -47,8 +45,7 @@ static void files_survive_being_cut_at_every_byte(void **state) {
 }
 
 // OBJ is left out: it states no length. A cut within the last number of a text cannot be told from a whole file.
-static void a_cut_file_is_refused(void **state) {
-    (void)state;
+TEST(a_cut_file_is_refused) {
     sample_mesh sample = sample_sheet(5, 2, 2);
     for (size_t i = 0; i < SAMPLE_FORMAT_COUNT; i++) {
         const sample_format *format = &sample_formats[i];
@@ -62,8 +59,7 @@ static void a_cut_file_is_refused(void **state) {
     sample_free(&sample);
 }
 
-static void large_files_do_not_depend_on_threads(void **state) {
-    (void)state;
+TEST(large_files_do_not_depend_on_threads) {
     sample_mesh sample = sample_sheet(7, 260, 200);
     for (int threads = 1; threads <= 3; threads += 2) {
         omp_set_num_threads(threads);
@@ -78,8 +74,7 @@ static bool stop_halfway(void *user, const char *stage, double fraction) {
     return fraction < 0.5;
 }
 
-static void reading_can_be_cancelled(void **state) {
-    (void)state;
+TEST(reading_can_be_cancelled) {
     sample_mesh sample = sample_sheet(7, 150, 100);
     for (size_t i = 0; i < SAMPLE_FORMAT_COUNT; i++) {
         sample_bytes file = sample_write(sample_formats[i].write, &sample, 0);
@@ -97,8 +92,7 @@ static void reading_can_be_cancelled(void **state) {
     sample_free(&sample);
 }
 
-static void numbers_agree_with_the_c_library(void **state) {
-    (void)state;
+TEST(numbers_agree_with_the_c_library) {
     uint64_t seed = 1;
     for (int i = 0; i < 100000; i++) {
         static const char *const formats[] = {"%.*f", "%.*e", "%+.*G"};

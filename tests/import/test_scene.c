@@ -13,8 +13,7 @@ static void refuse_path(dp_scene *scene, const char *path, const char *message) 
     assert_false(dp_scene_load(scene, path, NULL, NULL));
 }
 
-static void several_files_and_failures_between_them(void **state) {
-    (void)state;
+TEST(several_files_and_failures_between_them) {
     write_file("caf\xc3\xa9 1.OBJ", STRIP, strlen(STRIP));
     write_file("second.obj", STRIP, strlen(STRIP));
     write_file("empty.ply", "", 0);
@@ -32,8 +31,7 @@ static void several_files_and_failures_between_them(void **state) {
     dp_scene_destroy(scene);
 }
 
-static void files_that_are_no_models(void **state) {
-    (void)state;
+TEST(files_that_are_no_models) {
     refuse_text("notes", "Remember the milk.", "not a model in a known format");
     refuse_text("a.stl", "version https://git-lfs", "git lfs pull");
     refuse_text("a.ply", "\x1f\x8b\x08", "gzip");
@@ -45,8 +43,7 @@ static bool choose(dp_scene *scene, const char *only, const char *hide, dp_error
     return dp_scene_select(scene, &(dp_selection){&only, only != NULL, &hide, hide != NULL}, error);
 }
 
-static void hiding_a_patch_filters_its_triangles_and_can_be_undone(void **state) {
-    (void)state;
+TEST(hiding_a_patch_filters_its_triangles_and_can_be_undone) {
     dp_scene *scene = accept_text("a.obj", STRIP), *untouched = accept_text("a.obj", STRIP);
     const dp_mesh *strip = scene->meshes.items;
     assert_true(choose(scene, "middle[1]", NULL, NULL));
@@ -61,9 +58,9 @@ static void hiding_a_patch_filters_its_triangles_and_can_be_undone(void **state)
     dp_error error;
     assert_false(choose(scene, "Lid", NULL, &error));
     assert_int_equal(error.status, DP_ERROR_OPTION);
-    assert_non_null(strstr(error.message, "no object is named \"Lid\"; the names are \"a\", \"strip\""));
+    assert_contains(error.message, "no object is named \"Lid\"; the names are \"a\", \"strip\"");
     assert_false(choose(scene, "lid", "a", &error));
-    assert_non_null(strstr(error.message, "nothing to draw"));
+    assert_contains(error.message, "nothing to draw");
     assert_extent(scene, 1, (d3){0, 0, 5}, (d3){1, 1, 5});
 
     assert_true(choose(scene, NULL, NULL, NULL));
@@ -73,8 +70,7 @@ static void hiding_a_patch_filters_its_triangles_and_can_be_undone(void **state)
     dp_scene_destroy(scene), dp_scene_destroy(untouched);
 }
 
-static void meshes_from_arrays(void **state) {
-    (void)state;
+TEST(meshes_from_arrays) {
     double positions[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
     uint32_t triangle[] = {0, 1, 2};
     dp_mesh_arrays arrays = {.name = "leaf",
