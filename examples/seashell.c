@@ -1,4 +1,4 @@
-// Writes the example model, a wentletrap shell, as binary PLY: seashell OUT.ply
+// Writes the example model, a spiny wentletrap, as binary PLY: seashell OUT.ply
 //
 // A shell keeps its shape as it grows: a ring is swept round an axis while it scales away from the apex (Raup 1966).
 // Lengths are in radii of that ring. `turn` is the angle swept, 0 at the mouth and negative towards the apex;
@@ -10,15 +10,15 @@
 #include <stdio.h>
 
 #define TAU (2 * M_PI)
-#define WHORLS 7.5
-#define GROWTH 1.5     // from one whorl to the next
-#define FROM_AXIS 1.15 // to the ring's centre
-#define FROM_APEX 4.95 // along the axis, such that the whorls just touch
-#define RIBS 11.1      // on each whorl
-#define CORDS 21       // round the ring
+#define WHORLS 9
+#define GROWTH 1.43    // from one whorl to the next
+#define FROM_AXIS 0.95 // to the ring's centre
+#define FROM_APEX 5.3  // along the axis, such that the whorls just touch
+#define RIBS 9.1       // on each whorl
+#define CORDS 28       // round the ring
 #define SHOULDER 0.72  // where the ribs rise into a crown
 #define LIP 0.075      // half the wall's thickness at the mouth
-#define EDGE 0.037     // of the triangles at the mouth
+#define PER_CORD 8     // vertices, at the mouth
 #define MILLIMETRES 10 // in the last ring's radius
 
 enum { MAX_VERTICES = 300000 };
@@ -50,21 +50,27 @@ static double bump(double x, double width) {
 // From 0 between ribs to about 1 on them. No two are quite alike, and the last is the lip.
 static double rib(double turn) {
     double place = turn / TAU * RIBS, index = round(place);
-    return bump(place - index - 0.06 * sin(index * 2.4), 0.125) * (1 + 0.12 * sin(index * 1.7));
+    return bump(place - index - 0.06 * sin(index * 2.4), 0.09) * (1 + 0.12 * sin(index * 1.7));
 }
 
 static double crown(double around) {
-    return bump(remainder(around - SHOULDER, TAU), 0.2);
+    return bump(remainder(around - SHOULDER, TAU), 0.15);
 }
 
-// The sculpture's height: ribs, spiral cords that flute them, and growth lines between them.
+// The wall that faces the axis is nearly bare.
+static double outward(double around) {
+    return dp_smoothstep(-0.95f, -0.1f, (float)cos(around + 0.45));
+}
+
+static double cord(double around) {
+    return outward(around) * pow(0.5 + 0.5 * cos(CORDS * (around - SHOULDER)), 2);
+}
+
+// The height of the outer wall's ribs and spines, and of the spiral cords that flute them.
 static double sculpture(double turn, double around) {
-    double age = dp_smoothstep(-WHORLS * TAU, -4.5 * TAU, (float)turn); // the first whorls are smooth
-    double outward = dp_smoothstep(-0.95f, -0.1f, (float)cos(around + 0.45));
-    double cord = pow(0.5 + 0.5 * cos(CORDS * (around - SHOULDER)), 2), ribbed = rib(turn);
-    double growth_line = sin(turn * RIBS * 5 + 1.5 * sin(turn * 7));
-    double rib_height = 0.06 + outward * (0.11 + 0.045 * cord) + 0.3 * crown(around);
-    return age * (ribbed * rib_height + outward * (0.028 * cord + 0.004 * growth_line) + 0.05 * crown(around));
+    double age = dp_smoothstep(-WHORLS * TAU, -6 * TAU, (float)turn); // the first whorls are smooth
+    double rib_height = 0.06 + 0.14 * outward(around) + 0.05 * cord(around) + 0.48 * crown(around);
+    return age * (rib(turn) * rib_height + 0.032 * cord(around) + 0.05 * crown(around));
 }
 
 // The shell lies across the page in the default view, with its mouth towards the viewer.
@@ -72,7 +78,7 @@ static d3 pose(d3 p) {
     static const struct {
         int axis;
         double degrees;
-    } turns[] = {{1, -12}, {0, -8}, {2, 66}, {0, -20}, {1, 30}};
+    } turns[] = {{1, -20}, {0, -8}, {2, 68}, {0, -20}, {1, 30}};
     double xyz[3] = {p.x, p.y, p.z};
     for (size_t i = 0; i < sizeof turns / sizeof *turns; i++) {
         double *a = &xyz[(turns[i].axis + 1) % 3], *b = &xyz[(turns[i].axis + 2) % 3];
@@ -84,16 +90,18 @@ static d3 pose(d3 p) {
 }
 
 static d3 surface_point(const ring *at, double around) {
-    double height = at->relief * sculpture(at->turn, around), radius = at->size * (1 - at->inset + height);
+    double furrows = 0.03 * (cord(around) - outward(around)); // inside the mouth
+    double height = furrows + at->relief * (sculpture(fmin(at->turn, 0), around) - furrows);
+    double radius = at->size * (1 - at->inset + height);
     // Ribs run in a gentle S, and their crests sweep back from the mouth.
     double turn = at->turn + at->size * (0.1 * sin(around) + 0.03 * sin(2 * around + 1)) - 0.45 * height * height;
-    double out = FROM_AXIS + 0.94 * radius * cos(around), up = radius * sin(around) - FROM_APEX;
+    double out = FROM_AXIS + 0.84 * radius * cos(around), up = radius * sin(around) - FROM_APEX;
     return pose(d3_scale((d3){out * cos(turn), up, out * sin(turn)}, scale_at(at->turn)));
 }
 
-// Small whorls get fewer vertices, in steps, so that nearly all rings are joined by even triangles.
+// Small whorls get fewer vertices, but as many for one cord as for the next, so that all are drawn alike.
 static uint32_t ring_size(double turn) {
-    return (uint32_t)(TAU / EDGE * sqrt(scale_at(ceil(fmin(turn, 0) / TAU) * TAU)));
+    return CORDS * (uint32_t)fmax(2, round(PER_CORD * pow(scale_at(turn), 0.55)));
 }
 
 static void add_triangle(mesh *shell, uint32_t a, uint32_t b, uint32_t c) {
@@ -119,15 +127,14 @@ static void add_ring(mesh *shell, ring at) {
     shell->ring_start = start, shell->ring_size = size, shell->ring_phase = phase;
 }
 
-// Rings stand closer on the flanks of a rib.
+// Rings stand closer on a rib, which rises steeply and turns sharply at its crest.
 static double step_after(double turn) {
-    double steepness = 0.2 * fabs(rib(turn + 0.015) - rib(turn - 0.005)) / 0.02;
-    return TAU / ring_size(turn) / hypot(FROM_AXIS + 0.7, steepness);
+    return TAU / ring_size(turn) / (0.85 + 2.3 * sqrt(rib(turn + 0.01)));
 }
 
 static void grow(mesh *shell) {
     double apex = -WHORLS * TAU, throat = -0.3 * TAU;
-    enum { CAP_RINGS = 10, LIP_RINGS = 14, THROAT_RINGS = 70 };
+    enum { CAP_RINGS = 10, LIP_RINGS = 48, LIP_LAYERS = 4, THROAT_RINGS = 70 };
     for (int i = 0; i < CAP_RINGS; i++) {
         double angle = M_PI / 2 * i / CAP_RINGS;
         add_ring(shell, (ring){.turn = apex - 0.7 * cos(angle), .size = sin(angle)});
@@ -137,7 +144,8 @@ static void grow(mesh *shell) {
         add_ring(shell, (ring){.turn = turn, .relief = 1, .size = 1});
     for (int i = 0; i < LIP_RINGS; i++) {
         double angle = M_PI * i / LIP_RINGS, inward = (1 - cos(angle)) / 2;
-        add_ring(shell, (ring){0.06 * sin(angle), 2 * LIP * inward, 1 - inward, 1});
+        double growth_ridges = 0.013 * sin(angle) * cos(TAU * LIP_LAYERS * inward);
+        add_ring(shell, (ring){0.06 * sin(angle) + growth_ridges, 2 * LIP * inward, 1 - inward, 1});
     }
     for (int i = 0; i <= THROAT_RINGS; i++) {
         double depth = (double)i / THROAT_RINGS;
