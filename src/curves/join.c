@@ -42,8 +42,8 @@ static bool edges_continue(const dp_curve *first, const dp_curve *second, meetin
     if (first->outline != second->outline || (first->type != second->type && (machined || !first->outline)))
         return false;
     if (m.distance < CONTACT) return m.straightness > (first->outline ? -0.95f : -0.6f);
-    if (m.distance > EDGE_GAP || (machined && m.covered)) return false;
-    return first->outline && !machined ? m.ahead > -1 || m.straightness > 0 : m.straightness > 0.5f && m.aside < 2.2f;
+    if (first->outline && !machined) return m.ahead > -1 || m.straightness > 0; // it is known to be whole
+    return m.distance < EDGE_GAP && !(machined && m.covered) && m.straightness > 0.5f && m.aside < 2.2f;
 }
 
 static bool lines_continue(meeting m) {

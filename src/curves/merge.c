@@ -2,19 +2,29 @@
 #include "base/sort.h"
 #include "curves/refine.h"
 #include "lines/families.h"
-#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
-// Distances between lines, in dots.
-static const float COINCIDING = 1.2f;
-static const float TOUCHING = 1.9f; // a scrap that stays this near to ink adds nothing to it
-static const float YIELDING = 2.5f;
-static const float CROWDING = 3.0f;  // between two lines on a surface
-static const float HUGGING = 4.5f;   // between such a line and an edge of the shape
+typedef enum ink {
+    INK_EDGE,    // the outline, or an exact edge of a machined part
+    INK_FORM,    // another contour or crease
+    INK_WRINKLE, // a line on the surface, or a contour with little depth behind it
+    INK_WHITE,
+    INK_HIDDEN,
+    INK_KINDS
+} ink;
+
+// How near, in dots, new ink (the row) may run beside ink that is there (the column). The first merge takes only what
+// coincides; but a line on the surface gives way to a contour early, so that the two abut and can be joined.
+typedef float clearances[INK_KINDS][INK_KINDS];
+static const clearances COINCIDING = {
+    {1.2f, 1.2f, 1.2f}, {1.2f, 1.2f, 1.2f}, {2.2f, 2.2f, 1.8f}, {1.2f, 1.2f, 1.2f}, {1.2f, 1.2f, 1.2f, 0, 1.2f}};
+static const clearances CROWDING = {
+    {1.2f, 1.2f, 1.2f}, {2.0f, 1.7f, 1.2f}, {4.5f, 4.0f, 3.0f}, {2.5f, 2.0f, 1.2f, 3.0f}, {2.0f, 2.0f, 1.2f, 0, 1.5f}};
+
+static const float TOUCHING = 1.9f;  // dots: a scrap that stays this near to ink adds nothing to it
 static const float PARALLEL = 0.85f; // the cosine of 32 degrees
-enum { SCRAP_POINTS = 8, CROSSING_POINTS = 5, OWN_INK_LAG = 4, DIRECTION_REACH = 2 };
+enum { SCRAP_POINTS = 8, CROSSING_POINTS = 5, OWN_INK_LAG = 4, DIRECTION_REACH = 2, LEAD_IN_POINTS = 8 };
 
 enum { FREE, NEAR, COVERED };
-enum { INK_STRUCTURAL = 1, INK_WHITE = 2 };
 
 typedef struct merger {
     dp_refiner *refiner;
@@ -23,25 +33,30 @@ typedef struct merger {
     bool crowding;
 } merger;
 
-static bool is_wrinkle(const dp_curve *curve, const dp_point *point) {
-    return !dp_family_of(point->type)->structural ||
-           (point->type == DP_LINE_CONTOUR && !curve->machined && point->strength < DP_SHALLOW_STEP);
+static ink ink_of(const dp_curve *curve, const dp_point *point) {
+    const dp_family *family = dp_family_of(point->type);
+    if (!curve->visible) return INK_HIDDEN;
+    if (!family->structural) return family->highlight ? INK_WHITE : INK_WRINKLE;
+    if (curve->machined || curve->outline || point->type == DP_LINE_SECTION) return INK_EDGE;
+    return point->type == DP_LINE_CONTOUR && point->strength < DP_SHALLOW_STEP ? INK_WRINKLE : INK_FORM;
 }
 
-static uint32_t ink_of(const dp_curve *curve, const dp_point *point) {
-    return (is_wrinkle(curve, point) ? 0 : INK_STRUCTURAL) | (dp_family_of(curve->type)->highlight ? INK_WHITE : 0);
+// Lines on the surface crowd each other only once they have been chosen.
+static bool leaves_ink(const merger *m, const dp_curve *curve) {
+    return m->crowding || dp_family_of(curve->type)->structural;
 }
 
 // Each entry stands for the stretch of ink half way to its neighbours.
-static uint8_t mark_point(const dp_grid *grid, v2 xy, v2 direction, const float *widths, float reach) {
+static uint8_t mark_point(const dp_grid *grid, v2 xy, v2 direction, const float *clearance) {
     uint8_t mark = FREE;
-    DP_EACH_NEAR(ink, grid, xy, reach) {
-        v2 offset = v2_sub(xy, ink->xy);
-        float aside = fabsf(v2_cross(offset, ink->direction)), along = fabsf(v2_dot(offset, ink->direction));
-        if (aside < widths[ink->value] && along < 0.7f * DP_POINT_SPACING + 0.1f * aside &&
-            fabsf(v2_dot(direction, ink->direction)) > PARALLEL)
+    float reach = dp_max(clearance[INK_EDGE] + 0.3f, TOUCHING);
+    DP_EACH_NEAR(there, grid, xy, reach) {
+        v2 offset = v2_sub(xy, there->xy);
+        float aside = fabsf(v2_cross(offset, there->direction)), along = fabsf(v2_dot(offset, there->direction));
+        if ((aside < clearance[there->value]) & (along < 0.7f * DP_POINT_SPACING + 0.1f * aside) &
+            (fabsf(v2_dot(direction, there->direction)) > PARALLEL))
             return COVERED;
-        if (v2_dot(offset, offset) < TOUCHING * TOUCHING) mark = NEAR;
+        mark |= v2_dot(offset, offset) < TOUCHING * TOUCHING ? NEAR : FREE;
     }
     return mark;
 }
@@ -51,23 +66,11 @@ static void mark_curve(const merger *m, const dp_curve *curve, const dp_point *p
     dp_grid *grid = &m->refiner->grid;
     size_t before = grid->entries.count, added = 0;
     float lead = 0;
-    bool white = dp_family_of(curve->type)->highlight, apart = m->crowding && !white;
-    // Before joining, a line on the surface gives way to a contour early, so that the two abut and can be joined.
-    bool yields = !m->crowding && !dp_family_of(curve->type)->structural;
-    const float yielding[4] = {YIELDING, YIELDING, 0, 0};
-    const float narrow[4] = {COINCIDING, COINCIDING, COINCIDING, COINCIDING},
-                wide[4] = {CROWDING, HUGGING, COINCIDING, COINCIDING};
     for (size_t i = 0; i < curve->count; i++) {
         directions[i] = dp_direction_at(points, curve->count, i, DIRECTION_REACH);
-        bool wrinkle = (apart && is_wrinkle(curve, points + i)) || (m->crowding && !curve->visible);
         marks[i] = mark_point(grid, points[i].xy, directions[i],
-                              wrinkle  ? wide
-                              : yields ? yielding
-                                       : narrow,
-                              wrinkle  ? HUGGING + 0.3f
-                              : yields ? YIELDING + 0.3f
-                                       : TOUCHING);
-        if (yields) continue;
+                              (m->crowding ? CROWDING : COINCIDING)[ink_of(curve, points + i)]);
+        if (!leaves_ink(m, curve)) continue;
         if (curve->closed && i + OWN_INK_LAG >= curve->count) marks[i] = marks[i - (i > 0)]; // it meets its own start
         lead += i ? v2_distance(points[i - 1].xy, points[i].xy) : 0;
         for (; added < i && lead > OWN_INK_LAG * DP_POINT_SPACING; added++) {
@@ -109,6 +112,44 @@ static bool is_kept(const merger *m, const dp_curve *curve, const dp_point *poin
            !(m->crowding && cut && !dp_is_worth_drawing(m->refiner->request, curve, points + first, end - first));
 }
 
+static bool touches_ink(const dp_grid *grid, v2 xy) {
+    DP_EACH_NEAR(there, grid, xy, DP_POINT_SPACING) if (v2_distance(xy, there->xy) < DP_POINT_SPACING) return true;
+    return false;
+}
+
+// A line that was cut short on its way into other ink goes straight on to meet it. Sets `tip` to where it does.
+static bool lead_in(const dp_grid *grid, dp_point *tip, v2 direction) {
+    for (int step = 0; step <= LEAD_IN_POINTS; step++) {
+        v2 xy = v2_step(tip->xy, direction, (float)step * DP_POINT_SPACING);
+        if (!touches_ink(grid, xy)) continue;
+        tip->xy = xy;
+        return step > 0;
+    }
+    return false;
+}
+
+// Copies a stretch, with one more point at each cut end to reach the ink that takes over.
+static bool copy_stretch(const merger *m, const dp_curve *curve, size_t first, size_t end) {
+    const dp_point *points = dp_points_of(m->from, curve);
+    const v2 *directions = m->refiner->directions.items;
+    dp_curve part = *curve;
+    if (first > 0) part.ends[0] = DP_END_MERGED, first--;
+    if (end < curve->count) part.ends[1] = DP_END_MERGED, end++;
+    part.closed = curve->closed && end - first == curve->count;
+    size_t start = m->to->points.count;
+    if (!dp_array_reserve(&m->to->points, start + end - first + 2)) return false;
+    bool leads = m->crowding && curve->visible && !curve->machined && !part.closed;
+    dp_point *out = m->to->points.items + start;
+    *out = points[first];
+    out += leads && part.ends[0] == DP_END_MERGED && lead_in(&m->refiner->grid, out, v2_scale(directions[first], -1));
+    memcpy(out, points + first, (end - first) * sizeof *out);
+    out += end - first;
+    *out = points[end - 1];
+    out += leads && part.ends[1] == DP_END_MERGED && lead_in(&m->refiner->grid, out, directions[end - 1]);
+    m->to->points.count = out - m->to->points.items;
+    return dp_curves_finish(m->to, part, start);
+}
+
 static bool merge_curve(const merger *m, const dp_curve *curve) {
     dp_refiner *refiner = m->refiner;
     if (!dp_array_reserve(&refiner->directions, curve->count) || !dp_array_reserve(&refiner->marks, curve->count))
@@ -120,11 +161,9 @@ static bool merge_curve(const merger *m, const dp_curve *curve) {
     for (size_t first = 0, end; first < curve->count; first = end) {
         end = run_end(marks, curve->count, first);
         if (marks[first] == COVERED || !is_kept(m, curve, points, marks, first, end)) continue;
-        for (size_t i = first; i < end && (m->crowding || dp_family_of(curve->type)->structural); i++)
+        if (!copy_stretch(m, curve, first, end)) return false;
+        for (size_t i = first; i < end && leaves_ink(m, curve); i++)
             dp_grid_add(&refiner->grid, points[i].xy, refiner->directions.items[i], ink_of(curve, points + i));
-        // One more point at each cut end reaches the ink that takes over.
-        if (!dp_curves_copy(m->to, m->from, curve, first - (first > 0), end - (end == curve->count), DP_END_MERGED))
-            return false;
     }
     return true;
 }
@@ -132,21 +171,22 @@ static bool merge_curve(const merger *m, const dp_curve *curve) {
 // Visible before hidden; the outline, then other edges of the shape, then lines on its surface; then by ink.
 static uint32_t rank(const dp_request *request, const dp_curve *curve, const dp_point *points) {
     enum { SECTION, OUTLINE, OCCLUSION, EDGE, MARKING, WRINKLE, HIDDEN = 8 };
-    float ink = 0;
+    float amount = 0;
     uint32_t tier = WRINKLE;
     for (const dp_point *point = points; point < points + curve->count; point++) {
         float reference = request->references[point->type];
-        ink += dp_measures_depth(point->type) ? 2 + 10 * point->strength
-               : reference > 0                ? point->strength / reference
-                                              : point->strength;
-        if (dp_measures_depth(point->type) && (point->type == curve->type || !is_wrinkle(curve, point)))
+        amount += dp_measures_depth(point->type) ? 2 + 10 * point->strength
+                  : reference > 0                ? point->strength / reference
+                                                 : point->strength;
+        if (dp_measures_depth(point->type) && (point->type == curve->type || ink_of(curve, point) != INK_WRINKLE))
             tier = OCCLUSION;
     }
     if (curve->type == DP_LINE_CREASE) tier = EDGE;
     if (curve->type == DP_LINE_INTERSECTION || curve->type == DP_LINE_MATERIAL) tier = MARKING;
     if (curve->outline) tier = OUTLINE;
     if (curve->type == DP_LINE_SECTION) tier = SECTION;
-    return (tier + (curve->visible ? 0 : HIDDEN)) << 28 | ~dp_float_key(ink * curve->length / (float)curve->count) >> 4;
+    return (tier + (curve->visible ? 0 : HIDDEN)) << 28 |
+           ~dp_float_key(amount * curve->length / (float)curve->count) >> 4;
 }
 
 static bool merge(const merger *m) {

@@ -54,7 +54,8 @@ static void blur(const dp_curve *curve, const dp_point *points, float *widths) {
 
 // The share of its width that an end keeps.
 static float tip_share(const dp_curve *curve, const dp_point *tip, dp_end end) {
-    if (!dp_family_of(tip->type)->structural) return end == DP_END_COVERED ? 0.7f : 0.18f;
+    if (!dp_family_of(tip->type)->structural)
+        return end == DP_END_COVERED ? 0.7f : end == DP_END_MERGED ? 0.35f : 0.18f;
     bool fades = tip->type == DP_LINE_CONTOUR && !curve->machined && tip->strength < 3 * DP_SHALLOW_STEP; // at a cusp
     return fades && end != DP_END_COVERED ? 0.25f : 1;
 }
