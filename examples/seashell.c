@@ -117,7 +117,7 @@ static void add_ring(mesh *shell, ring at) {
     for (uint32_t i = 0; i < size; i++)
         v3_store(shell->vertices[shell->vertex_count++], v3_from(surface_point(&at, TAU * (i + phase) / size)));
     uint32_t old_start = shell->ring_start, old_size = shell->ring_size;
-    for (uint32_t i = 0, k = 0; old_size > 0 && i + k < old_size + size;) {
+    for (uint32_t i = 0, k = 0; old_size > 0 && size > 0 && i + k < old_size + size;) {
         uint32_t behind = old_start + i % old_size, ahead = start + k % size;
         bool old_lags =
             k == size || (i < old_size && (i + 0.5 + shell->ring_phase) / old_size < (k + 0.5 + phase) / size);
@@ -139,9 +139,11 @@ static void grow(mesh *shell) {
         double angle = M_PI / 2 * i / CAP_RINGS;
         add_ring(shell, (ring){.turn = apex - 0.7 * cos(angle), .size = sin(angle)});
     }
-    for (double turn = apex; turn < -0.005;
-         turn += step_after(turn)) // NOLINT(clang-analyzer-security.FloatLoopCounter)
+    double turn = apex;
+    while (turn < -0.005) {
         add_ring(shell, (ring){.turn = turn, .relief = 1, .size = 1});
+        turn += step_after(turn);
+    }
     for (int i = 0; i < LIP_RINGS; i++) {
         double angle = M_PI * i / LIP_RINGS, inward = (1 - cos(angle)) / 2;
         double growth_ridges = 0.013 * sin(angle) * cos(TAU * LIP_LAYERS * inward);

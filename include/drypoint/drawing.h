@@ -10,11 +10,11 @@ typedef struct dp_stroke {
     uint32_t id;
     dp_line_type type;
     dp_bend bend;
-    const char *object;
     bool visible;       // false for a line behind the surface, which only DP_HIDDEN_DASHED keeps
     bool closed;        // the last point repeats the first
     uint8_t color[3];   // sRGB
     float dash;         // the share of each period of `u` that is inked: 1 for a solid stroke
+    const char *object; // its name
     size_t count;       // points, at least 2
     const float *xy;    // pixels from the top left corner, y down
     const double *xyz;  // on the model, in world coordinates

@@ -240,14 +240,13 @@ static void write_label(cell *drawn, bool name_shading, double goal) {
 // Each row is centred, and so is the whole.
 static dp_sheet lay_out(storage *sheet, const dp_options *page, grid layout) {
     int row_height = layout.height + DP_LABEL_HEIGHT * layout.label_size;
-    for (int i = 0; i < sheet->count; i++) {
-        int row = i / layout.columns;
-        int in_row = row + 1 < layout.rows ? layout.columns : sheet->count - row * layout.columns;
-        sheet->panels[i] =
-            (dp_panel){.drawing = &sheet->cells[i].shown,
-                       .x = (page->width - in_row * layout.width) / 2 + i % layout.columns * layout.width,
-                       .y = (page->height - layout.rows * row_height) / 2 + row * row_height,
-                       .label = sheet->cells[i].label};
+    for (int row = 0, i = 0; row < layout.rows; row++) {
+        int in_row = row + 1 < layout.rows ? layout.columns : sheet->count - i;
+        for (int column = 0; column < in_row; column++, i++)
+            sheet->panels[i] = (dp_panel){.drawing = &sheet->cells[i].shown,
+                                          .x = (page->width - in_row * layout.width) / 2 + column * layout.width,
+                                          .y = (page->height - layout.rows * row_height) / 2 + row * row_height,
+                                          .label = sheet->cells[i].label};
     }
     dp_sheet whole = dp_sheet_of(&sheet->panels[0]);
     whole.width = page->width, whole.height = page->height;

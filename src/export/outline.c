@@ -175,13 +175,15 @@ static void draw_segment(dp_outline *outline, pen *state, const dp_stroke *strok
     double level0 = stroke->opacity[i] * OPACITY_LEVELS + 0.5, level1 = stroke->opacity[i + 1] * OPACITY_LEVELS + 0.5;
     // Dashes finer than a pixel would merge under their own caps.
     bool dashed = dash < 1 && fabs(u1 - u0) <= 1 + v2_distance(a.center, b.center);
-    for (double t = 0, next; t < 1; t = next) {
-        next = next_whole(level0, level1, t);
+    double t = 0;
+    while (t < 1) {
+        double next = next_whole(level0, level1, t);
         if (dashed) next = fmin(next, fmin(next_whole(u0, u1, t), next_whole(u0 - dash, u1 - dash, t)));
         double middle = (t + next) / 2, u = u0 + (u1 - u0) * middle;
         float opacity = fades ? (float)floor(level0 + (level1 - level0) * middle) / OPACITY_LEVELS : stroke->opacity[0];
         if (dashed && u - floor(u) >= dash) opacity = 0;
         draw_to(outline, state, disc_lerp(a, b, (float)t), next < 1 ? disc_lerp(a, b, (float)next) : b, opacity);
+        t = next;
     }
 }
 

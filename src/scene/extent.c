@@ -2,31 +2,26 @@
 // question costs far less than a pass over every vertex of every instance.
 #include "scene/extent.h"
 
+#include "base/box.h"
 #include "base/error.h"
 
 #include <float.h>
 
 enum { RUN = 256 };
 
-typedef struct box {
-    v3 low, high;
-} box;
-
-static const box EMPTY = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-
 typedef struct dp_mesh_extent {
     bool *used; // for each vertex; NULL until the mesh is measured
-    box *runs;
+    dp_box *runs;
     size_t run_count;
-    box bounds;
+    dp_box bounds;
     d3 last_direction, last_farthest; // instances that are turned alike ask the same question
 } dp_mesh_extent;
 
-static bool is_empty(const box *bounds) {
+static bool is_empty(const dp_box *bounds) {
     return bounds->low.x > bounds->high.x;
 }
 
-static double box_reach(const box *bounds, d3 direction) {
+static double box_reach(const dp_box *bounds, d3 direction) {
     if (is_empty(bounds)) return -INFINITY;
     return direction.x * (direction.x > 0 ? bounds->high.x : bounds->low.x) +
            direction.y * (direction.y > 0 ? bounds->high.y : bounds->low.y) +
@@ -58,18 +53,17 @@ static size_t run_end(const dp_mesh *mesh, size_t run) {
 static bool measure_mesh(dp_mesh_extent *extent, const dp_mesh *mesh, dp_pool *pool) {
     extent->run_count = ((size_t)mesh->vertex_count + RUN - 1) / RUN;
     extent->used = dp_pool_new(pool, bool, mesh->vertex_count);
-    extent->runs = dp_pool_new(pool, box, extent->run_count);
+    extent->runs = dp_pool_new(pool, dp_box, extent->run_count);
     if (pool->failed) return false;
     mark_used(mesh, extent->used);
-    extent->bounds = EMPTY;
+    extent->bounds = dp_box_empty();
     extent->last_direction.x = NAN;
     for (size_t run = 0; run < extent->run_count; run++) {
-        box bounds = EMPTY;
+        dp_box bounds = dp_box_empty();
         for (size_t v = run * RUN; v < run_end(mesh, run); v++)
-            if (extent->used[v])
-                bounds = (box){v3_min(bounds.low, mesh->positions[v]), v3_max(bounds.high, mesh->positions[v])};
+            if (extent->used[v]) bounds = dp_box_with(bounds, mesh->positions[v]);
         extent->runs[run] = bounds;
-        extent->bounds = (box){v3_min(extent->bounds.low, bounds.low), v3_max(extent->bounds.high, bounds.high)};
+        extent->bounds = dp_box_union(extent->bounds, bounds);
     }
     return true;
 }

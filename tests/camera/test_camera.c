@@ -1,7 +1,7 @@
 // Cameras, checked by projecting every vertex.
 #include "export/pages.h"
+#include "scene/build.h"
 #include "scene/camera.h"
-#include "scene/scene.h"
 
 enum { CLOUD_TRIANGLES = 400, CLOUD_VERTICES = 3 * CLOUD_TRIANGLES };
 
@@ -216,8 +216,8 @@ TEST(a_saved_drawing_gives_back_its_camera) {
     assert_same_point(d3_load(camera.target), d3_load(drawing.camera.target), 0);
     assert_true(camera.fov == 30 && camera.ortho_height == 0);
 
-    dp_scene_camera_entry entry = {strdup("saved.json"), {.eye = {0, 0, 2}, .up = {0, 1, 0}, .fov = 90}};
-    assert_true(dp_array_push(&scene->cameras, entry));
+    dp_camera wide = {.eye = {0, 0, 2}, .up = {0, 1, 0}, .fov = 90};
+    assert_true(dp_scene_push_camera(scene, dp_span_of("saved.json"), &wide, NULL));
     assert_near(camera_for(scene, SETTINGS("camera", "saved.json", "ortho", "on")).ortho_height, 4, 1e-12);
     dp_error error;
     assert_false(try_camera(scene, SETTINGS("camera", "other"), &camera, &error));

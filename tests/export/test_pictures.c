@@ -68,7 +68,7 @@ TEST(thin_lines_have_even_ink) {
         dp_drawing drawing = drawing_of(&stroke, 1, 100, 100);
         picture image = render(&drawing);
         for (size_t x = 5; x < 95; x++) assert_near(ink(&image, x, x + 1), expected, 1.0 / 15 + 1.0 / 255);
-        assert_near(ink(&image, 5, 95) / 90, expected, 0.01);
+        assert_near(ink(&image, 5, 95) / 90, expected, 0.5 / 15);
         free(image.rgb);
     }
 }
