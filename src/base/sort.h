@@ -22,6 +22,13 @@ static inline uint32_t dp_float_key(float number) {
     return bits >> 31 ? ~bits : bits | 1u << 31;
 }
 
+static inline float dp_key_float(uint32_t key) {
+    uint32_t bits = key >> 31 ? key ^ 1u << 31 : ~key;
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
 enum { DP_FEW_PAIRS = 64 };
 
 // Stable, by key alone, in linear time. `spare` has room for `count` pairs; up to DP_FEW_PAIRS need none.

@@ -52,8 +52,8 @@ float dp_straightness(const dp_curve *curve, const dp_point *points, size_t at, 
     return product > 0 ? v2_dot(in, out) / sqrtf(product) : 1;
 }
 
-float dp_mean_facet(const dp_curve *curve, const dp_point *points) {
+float dp_mean_facet(const dp_point *points, size_t count) {
     float sum = 0;
-    for (size_t i = 0; i < curve->count; i++) sum += points[i].facet;
-    return sum / (float)curve->count;
+    for (size_t i = 0; i < count; i++) sum += points[i].facet;
+    return sum / (float)count;
 }

@@ -81,7 +81,7 @@ static inline v2 dp_direction_at(const dp_point *points, size_t count, size_t at
 // The cosine of the turn at a point, between the chords that reach `reach` points each way.
 float dp_straightness(const dp_curve *curve, const dp_point *points, size_t at, size_t reach);
 
-float dp_mean_facet(const dp_curve *curve, const dp_point *points);
+float dp_mean_facet(const dp_point *points, size_t count);
 
 // Whether the strength of a family is the depth of the step behind the line.
 static inline bool dp_measures_depth(dp_line_type type) {

@@ -22,7 +22,7 @@ typedef struct fairing {
 
 // A coarse mesh's facets need more smoothing than a fine one's noise.
 static fairing fairing_for(const dp_curve *curve, const dp_point *points) {
-    float facet = dp_mean_facet(curve, points);
+    float facet = dp_mean_facet(points, curve->count);
     fairing f = {dp_clamp(T("FF", 1.1f) * facet + 0.012f * curve->length, T("FL", 6), 24),
                  dp_clamp(T("FU", 0.3f) * facet, T("FT", 2), 6)};
     if (dp_family_of(curve->type)->structural)

@@ -4,7 +4,7 @@
 #include "lines/families.h"
 
 // In dots.
-static const float EDGE_GAP = 4.5f, FIELD_GAP = 9;
+static const float EDGE_GAP = 4.5f, FIELD_GAP = 9, WIDEST_GAP = 36;
 static const float CONTACT = 1.6f; // ends this near meet, whichever way they point
 static const float END_REACH = 6;  // the length that gives an end its direction
 
@@ -42,14 +42,23 @@ static bool edges_continue(const dp_curve *first, const dp_curve *second, meetin
     if (first->outline != second->outline || (first->type != second->type && (machined || !first->outline)))
         return false;
     if (m.distance < CONTACT) return m.straightness > (first->outline ? -0.95f : -0.6f);
-    if (first->outline && !machined) return m.ahead > -1 || m.straightness > 0; // it is known to be whole
+    if (first->outline && !machined)
+        return m.distance < FIELD_GAP && (m.ahead > -1 || m.straightness > 0); // it is known to be whole
     return m.distance < EDGE_GAP && !(machined && m.covered) && m.straightness > 0.5f && m.aside < 2.2f;
+}
+
+// On a coarse mesh, a line that misses one triangle has a wide gap.
+static float reach_of(const dp_curves *set, uint32_t end) {
+    const dp_curve *curve = set->curves.items + end / 2;
+    if (dp_family_of(curve->type)->structural) return FIELD_GAP;
+    return dp_clamp(dp_min(1.8f * dp_mean_facet(dp_points_of(set, curve), curve->count), curve->length), FIELD_GAP,
+                    WIDEST_GAP);
 }
 
 static bool lines_continue(meeting m) {
     if (m.distance < CONTACT) return m.straightness > 0.55f;
-    return m.distance < (m.covered ? EDGE_GAP : FIELD_GAP) && m.straightness > 0.7f && m.ahead > -2 &&
-           m.aside < 2.4f + 0.2f * m.distance;
+    return !(m.covered && m.distance > EDGE_GAP) && m.straightness > 0.7f && m.ahead > -2 &&
+           m.aside < 2.4f + 0.3f * m.distance;
 }
 
 // Where a contour fades out at a cusp, the fold goes on as a line on the surface.
@@ -86,13 +95,18 @@ static float join_cost(const dp_view *view, const dp_curves *set, const dp_grid_
 static bool list_joins(dp_refiner *refiner, const dp_curves *set) {
     dp_grid *grid = &refiner->grid;
     refiner->joins.count = refiner->pairs.count = 0;
-    if (!dp_grid_reset(grid, FIELD_GAP, 2 * set->curves.count)) return false;
+    if (!dp_grid_reset(grid, FIELD_GAP, 2 * set->curves.count) ||
+        !dp_array_reserve(&refiner->lengths, 2 * set->curves.count))
+        return false;
+    float *reaches = refiner->lengths.items;
     for (uint32_t end = 0; end < 2 * set->curves.count; end++) {
         if (set->curves.items[end / 2].closed) continue;
         dp_grid_entry here = {end_point(set, end, 0)->xy, outward(set, end), end, 0};
-        DP_EACH_NEAR(other, grid, here.xy, FIELD_GAP) {
-            float cost =
-                v2_distance(here.xy, other->xy) < FIELD_GAP ? join_cost(refiner->observer.view, set, &here, other) : -1;
+        float reach = reaches[end] = reach_of(set, end);
+        DP_EACH_NEAR(other, grid, here.xy, reach) {
+            float cost = v2_distance(here.xy, other->xy) < dp_min(reach, reaches[other->value])
+                             ? join_cost(refiner->observer.view, set, &here, other)
+                             : -1;
             if (cost >= 0 && !(dp_array_push(&refiner->pairs, dp_pair(dp_float_key(cost), refiner->joins.count)) &&
                                dp_array_push(&refiner->joins, (struct dp_join){{end, other->value}})))
                 return false;

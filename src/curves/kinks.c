@@ -9,7 +9,7 @@
 
 // A coarse mesh's own zigzag is no kink, so the chords on each side span more than a facet.
 static size_t chord_points(const dp_curve *curve, const dp_point *points) {
-    return (size_t)(dp_clamp(1.3f * dp_mean_facet(curve, points), 6, 30) / DP_POINT_SPACING);
+    return (size_t)(dp_clamp(1.3f * dp_mean_facet(points, curve->count), 6, 30) / DP_POINT_SPACING);
 }
 
 static bool break_curve(const dp_curves *from, const dp_curve *curve, dp_curves *to) {

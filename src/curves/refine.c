@@ -22,5 +22,6 @@ void dp_refiner_free(dp_refiner *refiner) {
     dp_curves_free(&refiner->spare);
     dp_grid_free(&refiner->grid);
     dp_array_free(&refiner->pairs), dp_array_free(&refiner->numbers), dp_array_free(&refiner->directions);
-    dp_array_free(&refiner->marks), dp_array_free(&refiner->joins), dp_array_free(&refiner->rows);
+    dp_array_free(&refiner->lengths), dp_array_free(&refiner->marks), dp_array_free(&refiner->joins),
+        dp_array_free(&refiner->rows);
 }

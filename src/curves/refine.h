@@ -18,6 +18,7 @@ typedef struct dp_refiner {
     dp_grid grid;
     DP_ARRAY(uint64_t) pairs;
     DP_ARRAY(uint32_t) numbers;
+    DP_ARRAY(float) lengths;
     DP_ARRAY(v2) directions;
     DP_ARRAY(uint8_t) marks;
     DP_ARRAY(struct dp_join) joins;

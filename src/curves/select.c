@@ -5,11 +5,12 @@
 
 // Merit is length in dots, times how far strength stands above this share of the threshold.
 #define BASE T("BA", 0.75f)
-#define LEAST_MERIT T("ME", 12)
+#define LEAST_MERIT T("ME", 9)
 static const float MOST_MERIT_A_DOT = 1.2f;
 
 static float merit_of(const dp_request *request, const dp_point *point) {
-    if (dp_family_of(point->type)->structural) return 0.9f;
+    if (dp_family_of(point->type)->structural)
+        return dp_min(0.2f + point->strength / DP_SHALLOW_STEP * 0.7f, MOST_MERIT_A_DOT);
     float threshold = request->thresholds[point->type];
     return threshold > 0 ? dp_clamp(point->strength / threshold - BASE, 0, MOST_MERIT_A_DOT) : INFINITY;
 }
@@ -24,8 +25,12 @@ bool dp_is_worth_drawing(const dp_request *request, const dp_curve *curve, const
         reaches_threshold |= point->strength >= request->thresholds[point->type];
         if (dp_measures_depth(point->type)) depth = dp_max(depth, point->strength);
     }
+    // A line within one or two triangles says more about the mesh than about the shape.
+    float least = dp_family_of(curve->type)->structural
+                      ? DP_LEAST_LENGTH
+                      : dp_clamp(T("LF", 2.8f) * dp_mean_facet(points, count), DP_LEAST_LENGTH, 60);
     // Noise makes tiny contours and holes. A true small part has depth behind it.
-    return depth > 2 * DP_SHALLOW_STEP || (length >= DP_LEAST_LENGTH && reaches_threshold && merit >= LEAST_MERIT);
+    return depth > 2 * DP_SHALLOW_STEP || (length >= least && reaches_threshold && merit >= LEAST_MERIT);
 }
 
 // The points at one end that add no merit. The stroke keeps a few of them to fade out on.

@@ -9,6 +9,7 @@
 #include "scene/camera.h"
 #include "style/strokes.h"
 #include "style/underlay.h"
+#include "surface/curviness.h"
 
 struct dp_model {
     const dp_scene *scene;
@@ -17,7 +18,10 @@ struct dp_model {
     bool built;
     double crease_angle; // that the world was built with
     dp_world world;
-    float smoothing; // that it is shaped to, or negative
+    // What it is shaped to: the smoothing asked for (negative before any), whether that was automatic, and the result.
+    float smoothing;
+    bool automatic;
+    float feature_curvature;
     dp_rays *rays;
 
     dp_extractor extractor;
@@ -60,16 +64,23 @@ static bool build_world(dp_model *model, double crease_angle, dp_workers workers
     return model->built = dp_world_build(&model->world, model->scene, crease_angle, workers, &model->progress, error);
 }
 
-// Makes only what the request needs.
-static bool prepare(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
+static bool shape_world(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
+    bool automatic = request->options->smooth == DP_AUTO;
+    if (model->smoothing == request->smoothing && model->automatic == automatic) return true;
+    model->smoothing = -1;
+    if (!dp_world_shape(&model->world, request->smoothing, automatic, workers, &model->progress, error)) return false;
+    model->feature_curvature = dp_feature_curvature(&model->world, request->smoothing);
+    model->smoothing = request->smoothing, model->automatic = automatic;
+    return true;
+}
+
+// Makes only what the request needs, and completes the request.
+static bool prepare(dp_model *model, dp_request *request, const dp_view *view, dp_workers workers, dp_error *error) {
     bool needs_shape = request->options->underlay != DP_UNDERLAY_NONE;
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
         needs_shape |= dp_wants(request, type) && dp_family_needs_shape(type);
-    if (needs_shape && model->smoothing != request->smoothing) {
-        model->smoothing = -1;
-        if (!dp_world_shape(&model->world, request->smoothing, workers, &model->progress, error)) return false;
-        model->smoothing = request->smoothing;
-    }
+    if (needs_shape && !shape_world(model, request, workers, error)) return false;
+    dp_request_thresholds(request, view, needs_shape ? model->feature_curvature : 0);
     if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
     if (model->rays) return true;
     if (!dp_report_progress(&model->progress, "indexing for visibility", 0, error)) return false;
@@ -139,7 +150,8 @@ bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera
     dp_view view = dp_view_from(&model->world, camera, options);
     if (!check_view(model, &view, error)) return false;
     dp_request request = dp_request_from(options, &view);
-    if (!dp_check_shading(model->scene, &request, error) || !prepare(model, &request, workers, error)) return false;
+    if (!dp_check_shading(model->scene, &request, error) || !prepare(model, &request, &view, workers, error))
+        return false;
     double prepare_ms = dp_now_ms() - start;
 
     if (!draw_view(model, &request, &view, workers, drawing)) return dp_fail_memory(error);

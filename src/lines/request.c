@@ -7,9 +7,11 @@
 
 // A model that fills the page has a diagonal of about this many dots.
 static const float FRAMED_DOTS = 1450;
-#define SMOOTHING_DOTS T("SM", 2.2f)
+#define SMOOTHING_DOTS T("SM", 1.9f)
 // A line is followed down to this share of its threshold, and fades out on the way.
 #define HYSTERESIS T("HY", 0.62f)
+
+static const float USUAL_FEATURE = 0.040f; // radians a dot: where the features of a detailed scan begin
 
 // PEL thresholds beside that of diffuse shading.
 static const float SHADING_CONTRAST[DP_SHADING_COUNT] = {
@@ -43,19 +45,31 @@ dp_request dp_request_from(const dp_options *options, const dp_view *view) {
     request.smoothing = options->smooth == DP_AUTO ? automatic_smoothing(view, detail) : (float)options->smooth;
     request.feature_scale = request.smoothing > 0 ? request.smoothing : automatic_smoothing(view, detail);
 
+    for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
+        if (options->hidden == DP_HIDDEN_DASHED && (dp_family_of(type)->structural || options->raw))
+            request.hidden_lines |= DP_LINE_BIT(type);
+    return request;
+}
+
+// A gentle shape is drawn down to gentler features. The range is narrow, since a fixed amount of ink would fill a
+// plain shape with noise.
+static float gentleness(const dp_view *view, float feature_curvature) {
+    return dp_clamp(powf(feature_curvature / view->dots_per_diagonal / USUAL_FEATURE, 1.5f), 0.45f, 1.08f);
+}
+
+void dp_request_thresholds(dp_request *request, const dp_view *view, float feature_curvature) {
+    const dp_options *options = request->options;
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) {
         const dp_family *family = dp_family_of(type);
-        if (options->hidden == DP_HIDDEN_DASHED && (family->structural || options->raw))
-            request.hidden_lines |= DP_LINE_BIT(type);
         if (family->threshold == 0) continue;
         float usual = T("TH", 1) * family->threshold * (family->scale_free ? 1 : view->dots_per_diagonal) *
                       (family->shaded ? SHADING_CONTRAST[options->shading] : 1);
-        float threshold =
-            options->threshold[type] == DP_AUTO ? usual * exp2f(3 * (0.5f - detail)) : (float)options->threshold[type];
-        request.thresholds[type] = threshold;
-        request.floors[type] = options->raw ? threshold : HYSTERESIS * threshold;
+        if (!family->shaded || options->shading < DP_SHADING_SCALAR) usual *= gentleness(view, feature_curvature);
+        float threshold = options->threshold[type] == DP_AUTO ? usual * exp2f(3 * (0.5f - (float)options->detail))
+                                                              : (float)options->threshold[type];
+        request->thresholds[type] = threshold;
+        request->floors[type] = options->raw ? threshold : HYSTERESIS * threshold;
         // More detail adds finer lines; it makes those that were there only a little heavier.
-        request.references[type] = sqrtf(usual * dp_max(threshold, usual / 8));
+        request->references[type] = sqrtf(usual * dp_max(threshold, usual / 8));
     }
-    return request;
 }

@@ -16,7 +16,11 @@ typedef struct dp_request {
     uint32_t hidden_lines; // the families whose hidden parts are kept
 } dp_request;
 
+// Sets all but the thresholds, which wait until the surface has been shaped.
 dp_request dp_request_from(const dp_options *options, const dp_view *view);
+
+// See dp_feature_curvature.
+void dp_request_thresholds(dp_request *request, const dp_view *view, float feature_curvature);
 
 static inline bool dp_wants(const dp_request *request, dp_line_type type) {
     return request->lines & DP_LINE_BIT(type);

@@ -6,7 +6,7 @@
 #define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
 // In dots.
-static const float OUTLINE_WIDTH = 2.9f, DEEP_CONTOUR_WIDTH = 2.5f, SHALLOW_CONTOUR_WIDTH = 1.45f;
+static const float OUTLINE_WIDTH = 2.9f, DEEP_CONTOUR_WIDTH = 2.5f, SHALLOW_CONTOUR_WIDTH = 1.3f;
 static const float EDGE_WIDTH = 1.3f, FINE_WIDTH = 0.7f, HAIR_WIDTH = 0.28f, HEAVIEST_FIELD_WIDTH = 2.3f;
 static const float TAPER_LENGTH = 18;
 static const float WEIGHT_BLUR = 7; // weight changes no faster than a hand's pressure

@@ -39,14 +39,6 @@ typedef struct smoothing {
     uint32_t *seen;                // see `search`; one array for each worker
 } smoothing;
 
-static const int *first_neighbor(const dp_fields *fields, size_t vertex) {
-    return fields->ring + (size_t)fields->ring_rows[vertex / DP_BLOCK] * DP_BLOCK + vertex % DP_BLOCK;
-}
-
-static uint32_t ring_size(const dp_fields *fields, size_t vertex) {
-    return fields->ring_rows[vertex / DP_BLOCK + 1] - fields->ring_rows[vertex / DP_BLOCK];
-}
-
 static void grow_patches(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const smoothing *s = context;
     const dp_fields *fields = &s->surface->fields;
@@ -58,8 +50,8 @@ static void grow_patches(void *context, size_t begin, size_t end, DP_UNUSED int 
         size_t next = s->member_starts[begin + count] = taken;
         s->patch_of[seed] = ++count, s->members[taken++] = seed;
         for (; next < taken; next++) {
-            const int *ring = first_neighbor(fields, s->members[next]);
-            for (size_t i = 0, size = ring_size(fields, s->members[next]); i < size; i++) {
+            const int *ring = dp_ring_of(fields, s->members[next]);
+            for (size_t i = 0, size = dp_ring_size(fields, s->members[next]); i < size; i++) {
                 size_t other = (size_t)ring[i * DP_BLOCK];
                 if (other < begin || other >= end || s->patch_of[other]) continue;
                 v3 offset = v3_sub(fields->points[other], center);
@@ -87,8 +79,8 @@ static uint32_t link_patch(const smoothing *s, uint32_t p, uint32_t *links) {
     const dp_fields *fields = &s->surface->fields;
     uint32_t count = 0;
     for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
-        const int *ring = first_neighbor(fields, s->members[m]);
-        for (size_t i = 0, size = ring_size(fields, s->members[m]); i < size && count < MOST_LINKS; i++) {
+        const int *ring = dp_ring_of(fields, s->members[m]);
+        for (size_t i = 0, size = dp_ring_size(fields, s->members[m]); i < size && count < MOST_LINKS; i++) {
             uint32_t other = s->patch_of[ring[i * DP_BLOCK]];
             bool known = other == p;
             for (uint32_t j = 0; j < count; j++) known |= links[j] == other;

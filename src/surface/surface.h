@@ -74,6 +74,21 @@ static inline void dp_set_vector(dp_vectors vectors, size_t i, v3 a) {
     vectors.x[i] = a.x, vectors.y[i] = a.y, vectors.z[i] = a.z;
 }
 
+// A vertex's neighbours stand DP_BLOCK entries apart.
+static inline const int *dp_ring_of(const dp_fields *fields, size_t vertex) {
+    return fields->ring + (size_t)fields->ring_rows[vertex / DP_BLOCK] * DP_BLOCK + vertex % DP_BLOCK;
+}
+
+// How many neighbours a vertex has. Padding repeats the first or the last of them.
+static inline size_t dp_ring_size(const dp_fields *fields, size_t vertex) {
+    const int *ring = dp_ring_of(fields, vertex);
+    size_t size = fields->ring_rows[vertex / DP_BLOCK + 1] - fields->ring_rows[vertex / DP_BLOCK];
+    while (size > 1 &&
+           (ring[(size - 1) * DP_BLOCK] == ring[0] || ring[(size - 1) * DP_BLOCK] == ring[(size - 2) * DP_BLOCK]))
+        size--;
+    return size;
+}
+
 static inline void dp_run_everywhere(const dp_surface *surface, dp_workers workers, dp_pass pass,
                                      const dp_pass_data *data) {
     dp_run_pass(workers.kernels, workers.threads, pass, data, surface->block_count, NULL, NULL);

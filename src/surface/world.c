@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "surface/curviness.h"
 
 #include <string.h>
 
@@ -64,6 +65,7 @@ typedef struct preparation {
     const split_instance **firsts; // for each surface: an instance of it
     double crease_angle;
     float smoothing;
+    bool denoise;
     _Atomic bool failed;
 } preparation;
 
@@ -74,7 +76,10 @@ static bool build_surface(const preparation *p, size_t i, dp_workers workers) {
 
 static bool shape_surface(const preparation *p, size_t i, dp_workers workers) {
     dp_surface *surface = p->world->surfaces.items + i;
-    return !surface->triangle_count || dp_surface_shape(surface, p->smoothing / p->world->mean_scales[i], workers);
+    if (!surface->triangle_count) return true;
+    float scale = p->world->mean_scales[i];
+    return dp_surface_shape(surface, dp_max(p->smoothing, p->denoise ? dp_noise_scale(surface, scale) : 0) / scale,
+                            workers);
 }
 
 static void prepare_small(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
@@ -207,9 +212,10 @@ bool dp_world_build(dp_world *world, const dp_scene *scene, double crease_angle,
     return ok;
 }
 
-bool dp_world_shape(dp_world *world, float smoothing, dp_workers workers, const dp_progress *progress,
+bool dp_world_shape(dp_world *world, float smoothing, bool denoise, dp_workers workers, const dp_progress *progress,
                     dp_error *error) {
-    preparation p = {.world = world, .workers = workers, .prepare = shape_surface, .smoothing = smoothing};
+    preparation p = {
+        .world = world, .workers = workers, .prepare = shape_surface, .smoothing = smoothing, .denoise = denoise};
     return prepare_all(&p, "finding curvature", progress, error);
 }
 
