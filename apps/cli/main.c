@@ -11,7 +11,7 @@ static const command commands[] = {
      run_draw},
     {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
      TAKES_DRAWING | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
-    {"info", "MODEL...", "Describe a model: triangles, bounds, objects and cameras.", TAKES_JSON, run_info},
+    {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_JSON, run_info},
     {"bench", "MODEL...", "Time loading, preparing and drawing, over an orbit of the model.",
      TAKES_DRAWING | TAKES_JSON | TAKES_VIEWS, run_bench},
 };

@@ -58,7 +58,8 @@ bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const 
 bool dp_scene_load(dp_scene *scene, const char *path, const dp_progress *progress, dp_error *error) {
     dp_file file;
     const char *cause = dp_file_open(&file, path);
-    if (cause) return dp_fail(error, errno == ENOMEM ? DP_ERROR_MEMORY : DP_ERROR_INPUT, "%s: %s", path, cause);
+    if (cause && errno == ENOMEM) return dp_fail(error, DP_ERROR_MEMORY, "%s: out of memory", path);
+    if (cause) return dp_fail(error, DP_ERROR_INPUT, "%s: %s", path, cause);
     bool ok = dp_scene_load_bytes(scene, path, file, progress, error);
     dp_file_close(&file);
     return ok;

@@ -13,6 +13,8 @@ foreach(name 3mf assimp gltf obj out_of_memory ply_stl_off polygons real_files r
   set_tests_properties(test_${name} PROPERTIES LABELS import)
   add_dependencies(import_tests test_${name})
 endforeach()
+set_tests_properties(test_gltf test_round_trip PROPERTIES
+                     FIXTURES_REQUIRED comma_locale ENVIRONMENT LOCPATH=${PROJECT_BINARY_DIR}/tests/options/locales)
 foreach(call malloc calloc aligned_alloc reallocarray strdup strndup)
   target_link_options(test_out_of_memory PRIVATE LINKER:--wrap=${call})
 endforeach()

@@ -1,6 +1,7 @@
 // The JSON here is written with single quotes.
 #include "import/fixtures.h"
 
+#include <locale.h>
 #include <resolv.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -127,6 +128,12 @@ TEST(a_sheet_may_have_no_thickness) {
     assert_gltf_extent(SQUARE "'nodes':[{'mesh':0,'scale':[2,3,0]}]", 2, (d3){0}, (d3){2, 3, 0});
 }
 
+TEST(json_numbers_ignore_the_locale) {
+    assert_non_null(setlocale(LC_ALL, "de_DE"));
+    assert_gltf_extent(SQUARE "'nodes':[{'mesh':0,'scale':[2.5,0.25,1]}]", 2, (d3){0}, (d3){2.5, 0.25, 0});
+    setlocale(LC_ALL, "C");
+}
+
 TEST(gpu_instances) {
     assert_gltf_extent(SQUARE "'nodes':[{'mesh':0,'scale':[2,2,2],'extensions':"
                               "{'EXT_mesh_gpu_instancing':{'attributes':{'TRANSLATION':3}}}}]",
@@ -250,6 +257,7 @@ int main(void) {
                                        cmocka_unit_test(quantised_and_sparse_accessors),
                                        cmocka_unit_test(node_trees_share_meshes),
                                        cmocka_unit_test(gpu_instances),
+                                       cmocka_unit_test(json_numbers_ignore_the_locale),
                                        cmocka_unit_test(a_sheet_may_have_no_thickness),
                                        cmocka_unit_test(the_stored_pose_has_morphs_and_skins),
                                        cmocka_unit_test(cameras_aim_at_the_model),

@@ -2,6 +2,7 @@
 #include "import/fixtures.h"
 #include "import/import.h"
 
+#include <locale.h>
 #include <omp.h>
 
 static void assert_same(const dp_scene *scene, const sample_mesh *sample) {
@@ -92,6 +93,21 @@ TEST(reading_can_be_cancelled) {
     sample_free(&sample);
 }
 
+// CMake provides the locale.
+TEST(a_locale_with_decimal_commas_changes_nothing) {
+    sample_mesh sample = sample_sheet(9, 3, 3);
+    for (size_t i = 0; i < SAMPLE_FORMAT_COUNT; i++) {
+        sample_bytes file = sample_write(sample_formats[i].write, &sample, 0);
+        assert_non_null(setlocale(LC_ALL, "de_DE"));
+        dp_scene *scene = accept_bytes(sample_formats[i].path, file.bytes, file.size);
+        setlocale(LC_ALL, "C");
+        assert_same(scene, &sample);
+        dp_scene_destroy(scene);
+        free(file.bytes);
+    }
+    sample_free(&sample);
+}
+
 TEST(numbers_agree_with_the_c_library) {
     uint64_t seed = 1;
     for (int i = 0; i < 100000; i++) {
@@ -110,9 +126,12 @@ TEST(numbers_agree_with_the_c_library) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_style_gives_the_same_mesh), cmocka_unit_test(files_survive_being_cut_at_every_byte),
-        cmocka_unit_test(a_cut_file_is_refused),           cmocka_unit_test(large_files_do_not_depend_on_threads),
-        cmocka_unit_test(reading_can_be_cancelled),        cmocka_unit_test(numbers_agree_with_the_c_library)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_style_gives_the_same_mesh),
+                                       cmocka_unit_test(files_survive_being_cut_at_every_byte),
+                                       cmocka_unit_test(a_cut_file_is_refused),
+                                       cmocka_unit_test(large_files_do_not_depend_on_threads),
+                                       cmocka_unit_test(reading_can_be_cancelled),
+                                       cmocka_unit_test(a_locale_with_decimal_commas_changes_nothing),
+                                       cmocka_unit_test(numbers_agree_with_the_c_library)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
