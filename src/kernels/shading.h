@@ -2,39 +2,57 @@
 #pragma once
 
 #include "kernels/code.h"
+#include "kernels/cull.h"
 
 // Rusinkiewicz 2006 calls this a: how steeply each scale turns from dark to light.
-#define DP_EXAGGERATION 4.0f
+#define DP_EXAGGERATION 16.0f
 
 DP_KERNEL bool lamp_is_on(const dp_pass_data *d, int lamp) {
     return d->lighting < 0 ? d->lamps[lamp].region_radius == 0 : lamp == d->lighting;
 }
 
-// Zhang's first pass. A lamp at the eye keeps its sign behind the contour, where clamping would make a false edge.
-// Other lamps light the side that the eye sees.
-DP_PASS(diffuse) {
-    vv3 position = vv3_load(d->surface.position, first), normal = vv3_load(d->surface.normal, first);
-    vfloat facing = vv3_dot(normal, toward(d->view.eye, position)), shade = vsplat(0);
+// Whether the eye may see the surface from behind here. Where it cannot, shading runs on smoothly over the contour, so
+// that derivatives find no step there.
+DP_KERNEL vint seen_from_behind(const dp_pass_data *d, vv3 position, vfloat facing) {
+    if (!d->view.opaque) return facing < 0.0f;
+    return (facing < 0.0f) & (outside_any(d->view.window, position, vsplat(0)) == 0);
+}
+
+// Lamps light the side that the eye sees, and the back's shading is negative. A lamp at the eye is not clamped, which
+// would make a false edge on the contour.
+DP_KERNEL vfloat diffuse_light(const dp_pass_data *d, vv3 position, vv3 normal, vfloat facing) {
+    vfloat shade = vsplat(0);
     for (int i = 0; i < d->lamp_count; i++) {
         if (!lamp_is_on(d, i)) continue;
         vfloat light = facing;
-        if (!d->lamps[i].at_eye)
-            light = vsign(facing) * vpositive(vsign(facing) * vv3_dot(normal, toward(d->lamps[i].source, position)));
+        if (!d->lamps[i].at_eye) {
+            light = vv3_dot(normal, toward(d->lamps[i].source, position));
+            light = vselect(seen_from_behind(d, position, facing), vmin(light, vsplat(0)), vpositive(light));
+        }
         shade += d->lamps[i].intensity * light;
     }
-    vstore(d->shade + first, shade);
+    return shade;
 }
 
-// Zhang, section 4. The factor (lambda_u lambda_v)^gamma is given.
+// Zhang's first pass.
+DP_PASS(diffuse) {
+    vv3 position = vv3_load(d->surface.position, first), normal = vv3_load(d->surface.normal, first);
+    vstore(d->shade + first, diffuse_light(d, position, normal, vv3_dot(normal, toward(d->view.eye, position))));
+}
+
+// Zhang, section 4. The factor (lambda_u lambda_v)^gamma is given. From behind, curvatures change sign, which
+// inverts it.
 DP_PASS(enhanced) {
-    pass_diffuse(d, first);
-    vstore(d->shade + first, vload(d->shade + first) * vload(d->given + first));
+    vv3 position = vv3_load(d->surface.position, first), normal = vv3_load(d->surface.normal, first);
+    vfloat facing = vv3_dot(normal, toward(d->view.eye, position)), factor = vload(d->given + first);
+    factor = vselect(seen_from_behind(d, position, facing), 1.0f / factor, factor);
+    vstore(d->shade + first, diffuse_light(d, position, normal, facing) * factor);
 }
 
 // Rusinkiewicz 2006: each scale is lit at a grazing angle to the next smoother one.
 DP_PASS(exaggerated) {
     vv3 position = vv3_load(d->surface.position, first);
-    vfloat shade = vsplat(0);
+    vfloat shade = vsplat(0.5f);
     for (int i = 0; i < d->lamp_count; i++) {
         if (!lamp_is_on(d, i)) continue;
         vv3 light = toward(d->lamps[i].source, position),
@@ -48,7 +66,7 @@ DP_PASS(exaggerated) {
             sum += d->scale_weights[scale] * vclamp(DP_EXAGGERATION * lit, -1, 1);
             smoother = normal;
         }
-        shade += d->lamps[i].intensity * (0.5f + 0.5f * sum);
+        shade += d->lamps[i].intensity * 0.5f * sum;
     }
     vstore(d->shade + first, shade);
 }

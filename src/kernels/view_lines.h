@@ -28,7 +28,9 @@ DP_PASS(radial_curvature) {
     vv3 view = view_vector(d, first);
     vv2 w = to_tangent(frame, view);
     vfloat radial = vload(s->k1 + first) * w.u * w.u + vload(s->k2 + first) * w.v * w.v;
-    vv2 toward_eye = vv2_scale(vv2_unit(w), vsign(vv3_dot(view, frame.normal))); // seen from behind, signs turn
+    // Seen from behind, signs turn. A highlight also fades with the headlight's shading, or it would hug the contour.
+    vfloat facing = vv3_dot(view, frame.normal);
+    vv2 toward_eye = vv2_scale(vv2_unit(w), d->sign > 0 ? vsign(facing) : facing);
     vstore(d->value + first, radial);
     vstore(d->across_u + first, toward_eye.u);
     vstore(d->across_v + first, toward_eye.v);

@@ -6,6 +6,8 @@
 
 // In feature scales: what is wider than this is the base, not relief on it.
 static const float RELIEF_BASE = 8;
+// In feature scales: the blur between the two finest scales of exaggerated shading.
+static const float FIRST_STEP = 1.5f;
 
 bool dp_uses_shading(const dp_request *request) {
     return dp_wants(request, DP_LINE_PEL) || dp_wants(request, DP_LINE_ISOPHOTE) ||
@@ -54,7 +56,7 @@ static float given_at(const filling *f, size_t v) {
           alpha = (float)f->inputs->alpha;
     switch (f->inputs->given_shading) {
     case DP_SHADING_ENHANCED:
-        return dp_min(powf(enhancement(alpha * k1) * enhancement(alpha * k2), (float)f->inputs->gamma), 1e6f);
+        return dp_clamp(powf(enhancement(alpha * k1) * enhancement(alpha * k2), (float)f->inputs->gamma), 1e-6f, 1e6f);
     case DP_SHADING_MEAN_CURVATURE:
         return 0.5f + 0.5f * (k1 + k2) / sqrtf(1 + (k1 + k2) * (k1 + k2));
     case DP_SHADING_SCALAR:
@@ -107,12 +109,11 @@ static bool make_smoother_normals(dp_inputs *inputs, const dp_surface *surface, 
     return true;
 }
 
-// Each scale is the root of two times the last, so blurring by the difference of variances gives 1, 3, 7... times the
-// first.
+// Each step between scales adds twice the variance of the step before, so scales come to grow by the root of two.
 static bool make_scales(dp_inputs *inputs, const dp_surface *surface, dp_workers workers) {
     inputs->scales[0] = surface->fields.normal;
     for (int i = 1; i < DP_EXAGGERATED_SCALES; i++)
-        if (!make_smoother_normals(inputs, surface, 1.5f * inputs->feature_scale * sqrtf((float)(1 << i) - 1),
+        if (!make_smoother_normals(inputs, surface, FIRST_STEP * inputs->feature_scale * sqrtf((float)(1 << i) - 1),
                                    inputs->scales + i, workers))
             return false;
     return true;

@@ -44,12 +44,19 @@ static float blend(const painter *p, const dp_hit *hit, const float *values) {
     return values[corners[0]] * (1 - hit->u - hit->v) + values[corners[1]] * hit->u + values[corners[2]] * hit->v;
 }
 
+// From behind, normals and curvatures have the other sign.
+static bool is_back(const painter *p, const dp_hit *hit) {
+    return !faces_eye(&p->data->surface, &p->data->view, hit->triangle);
+}
+
 // Kept light, so that black ink shows on the darkest of it.
 static v3 shading_color(const painter *p, const dp_hit *hit) {
     float shade = blend(p, hit, p->data->value);
     dp_shading shading = p->request->options->shading;
     if (shading == DP_SHADING_DIFFUSE || shading == DP_SHADING_ENHANCED)
         shade = fabsf(shade) * (shading == DP_SHADING_ENHANCED ? 0.8f : 1);
+    if ((shading == DP_SHADING_EXAGGERATED || shading == DP_SHADING_MEAN_CURVATURE) && is_back(p, hit))
+        shade = 1 - shade;
     float gray = dp_lerp(0.22f, 0.95f, dp_clamp(shade, 0, 1));
     return (v3){gray, gray, gray};
 }
@@ -57,7 +64,7 @@ static v3 shading_color(const painter *p, const dp_hit *hit) {
 // Mean curvature: red where convex, blue where concave.
 static v3 curvature_color(const painter *p, const dp_hit *hit) {
     float bend = (blend(p, hit, p->data->surface.k1) + blend(p, hit, p->data->surface.k2)) * p->curvature_unit;
-    if (!faces_eye(&p->data->surface, &p->data->view, hit->triangle)) bend = -bend;
+    if (is_back(p, hit)) bend = -bend;
     return v3_lerp((v3){0.95f, 0.94f, 0.92f}, bend > 0 ? (v3){0.8f, 0.2f, 0.12f} : (v3){0.14f, 0.38f, 0.75f},
                    fabsf(bend) / sqrtf(1 + bend * bend));
 }
