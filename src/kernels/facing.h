@@ -25,13 +25,16 @@ DP_KERNEL float height_in(dp_half_space side, v3 point) {
     return v3_dot(side.normal, point) + side.offset;
 }
 
+// Whether the segment lies wholly beyond one of a window's sides.
+DP_KERNEL bool misses(const dp_half_space *sides, const dp_segment *segment) {
+    for (int i = 0; i < DP_PAGE_SIDES; i++)
+        if (dp_max(height_in(sides[i], segment->ends[0]), height_in(sides[i], segment->ends[1])) < 0) return true;
+    return false;
+}
+
 // Whether the segment is out of sight if it lies on the inside of the surface.
 DP_KERNEL bool inside_is_hidden(const dp_viewpoint *view, const dp_segment *segment) {
-    if (!view->opaque) return false;
-    for (int i = 0; i < DP_PAGE_SIDES; i++)
-        if (dp_max(height_in(view->window[i], segment->ends[0]), height_in(view->window[i], segment->ends[1])) < 0)
-            return true;
-    return false;
+    return view->opaque && misses(view->window, segment);
 }
 
 // False for a segment behind its own surface. A ridge that can be seen from behind becomes a valley.

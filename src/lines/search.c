@@ -170,6 +170,15 @@ static bool trace_marked_edges(const job *j, size_t block, dp_segments *found) {
     return true;
 }
 
+// Culling leaves some of these and not others, and they would change where chains start and which way they run.
+static void drop_off_page(const dp_viewpoint *view, dp_segments *segments) {
+    size_t kept = 0;
+    while (kept < segments->count && !misses(view->page, segments->items + kept)) kept++;
+    for (size_t i = kept + 1; i < segments->count; i++)
+        if (!misses(view->page, segments->items + i)) segments->items[kept++] = segments->items[i];
+    segments->count = kept;
+}
+
 static void trace_chunk(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     job *j = context;
     dp_segments *chunk = j->workspace->chunks + begin / DP_CHUNK,
@@ -181,6 +190,7 @@ static void trace_chunk(void *context, size_t begin, size_t end, DP_UNUSED int w
         ok = kind == DP_FAMILY_FIELD     ? trace_field(j, block, &found)
              : kind == DP_FAMILY_CONTOUR ? trace_contours(j, block, &found)
                                          : trace_marked_edges(j, block, &found);
+    if (!j->search->for_any_view) drop_off_page(&j->workspace->data.view, &found);
     *chunk = found;
     if (!ok) j->failed = true;
 }
@@ -217,6 +227,7 @@ static void sift_chunk(void *context, size_t begin, size_t end, DP_UNUSED int wo
         count += turn_to_eye(&w->data.surface, &w->data.view, chunk->items + count);
     }
     chunk->count = count;
+    drop_off_page(&w->data.view, chunk);
 }
 
 static bool collect(job *j, dp_range_task *task, dp_segments *found) {
