@@ -13,9 +13,9 @@ typedef struct dp_comparison {
 } dp_comparison;
 
 // Fills a page of the options' size with the shaded view, then a panel for each family in `options->lines` (0 for a
-// usual set), with contours, in lines of one width. Thresholds are chosen so that each family has the same length of
-// line; those that the options give are kept, and set that length. Families that have no threshold are drawn as they
-// are.
+// usual set), with contours, borders and creases, in lines of one width. Thresholds are chosen so that each family has
+// the same length of line; those that the options give are kept, and set that length. Families that have no threshold
+// are drawn as they are.
 //
 // `shadings` is 0, or the DP_SHADING_BIT of several: each then has a panel of every family that is drawn from a
 // shading, and `lines` defaults to PELs alone. `scene` is the model's. `progress` may be NULL.

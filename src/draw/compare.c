@@ -19,7 +19,7 @@
 // At this share of its automatic threshold, a family shows about all that it has.
 #define LOWEST_THRESHOLD (1.0 / 64)
 // A family with less than this share of the usual ink to give is shown short, rather than starve the others.
-#define LEAST_SHARE 0.5
+#define LEAST_SHARE (1.0 / 3)
 
 enum { MAX_CELLS = 1 + DP_LINE_TYPE_COUNT + 2 * DP_SHADING_COUNT, MAX_SEARCH_STEPS = 16, LABEL_EMS = 21 };
 
@@ -69,8 +69,8 @@ typedef struct grid {
 static grid grid_of(const dp_options *page, int count, int columns) {
     grid layout = {.columns = columns, .rows = (count + columns - 1) / columns, .width = page->width / columns};
     int row_height = page->height / layout.rows;
-    layout.label_size =
-        (int)fmin(fmin(row_height / 14.0, fmin(page->width, page->height) / 48.0), (double)layout.width / LABEL_EMS);
+    layout.label_size = (int)fmin(fmin(row_height / 14.0, sqrt((double)page->width * page->height) / 64),
+                                  (double)layout.width / LABEL_EMS);
     layout.height = row_height - DP_LABEL_HEIGHT * layout.label_size;
     // A camera that the user placed must show in each panel what it shows on the whole page.
     if (page->camera || !isnan(page->eye[0]) || page->ortho_height > 0)
@@ -113,6 +113,8 @@ static double visible_length(const dp_drawing *drawing, dp_line_type type) {
 static bool draw_cell(const easel *work, cell *drawn, double threshold) {
     dp_options options = work->options;
     options.lines = OUTLINES | DP_LINE_BIT(drawn->type);
+    // The surface is split at creases, so no family can draw them by itself.
+    if (options.lines != OUTLINES) options.lines |= DP_LINE_BIT(DP_LINE_CREASE);
     if (d3_length(d3_load(options.section)) > 0) options.lines |= DP_LINE_BIT(DP_LINE_SECTION);
     options.shading = drawn->shading;
     options.threshold[drawn->type] = threshold;

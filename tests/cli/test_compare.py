@@ -21,7 +21,7 @@ def length_of(panel, family):
 
 
 def test_families_get_equal_ink_at_one_width():
-    families = ["apparent-ridge", "pel", "ridge", "valley"]
+    families = ["apparent-ridge", "pel", "ridge", "laplacian"]
     panels = panels_of("ball.ply", "--lines", ",".join(["contour", *families]), "-o", "sheet.png")
     assert list(panels) == ["shaded", "contour", *families]
     lengths = [length_of(panels[family], family) for family in families]
