@@ -111,9 +111,9 @@ DP_PASS(blend_lighting) {
     vstore(d->value + first, before + vload(d->shade + first) * lighting_share(d, first));
 }
 
-// Isophotes lie at the middles of equal bands of shading.
+// Isophotes lie at the middles of equal bands of shading; a hair aside, or rounding would scribble over a plain grey.
 DP_PASS(isophote) {
-    vfloat value = vclamp(vabs(vload(d->shade + first)), 0, 1) * (float)d->levels + 0.5f;
+    vfloat value = vclamp(vabs(vload(d->shade + first)), 0, 1) * (float)d->levels + 0.501f;
     vstore(d->value + first, value);
     vstore(d->strength + first, vsplat(1));
     vstore_int(d->code + first, vtruncate(value) << DP_CODE_SHIFT | DP_CODE_STRONG);

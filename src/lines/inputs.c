@@ -40,8 +40,7 @@ bool dp_check_shading(const dp_scene *scene, const dp_request *request, dp_error
 typedef struct filling {
     const dp_surface *surface;
     dp_inputs *inputs;
-    float unit;          // of length, for curvature
-    double least, range; // of the scalars
+    float unit; // of length, for curvature
 } filling;
 
 // Zhang, section 4.
@@ -60,7 +59,7 @@ static float given_at(const filling *f, size_t v) {
     case DP_SHADING_MEAN_CURVATURE:
         return 0.5f + 0.5f * (k1 + k2) / sqrtf(1 + (k1 + k2) * (k1 + k2));
     case DP_SHADING_SCALAR:
-        return mesh->scalars && f->range > 0 ? (float)((mesh->scalars[source] - f->least) / f->range) : 0.5f;
+        return mesh->scalars ? mesh->scalars[source] : 0.5f;
     default:
         return mesh->colors ? dp_clamp(v3_dot(mesh->colors[source], (v3){0.2126f, 0.7152f, 0.0722f}), 0, 1)
                             : 1; // Rec. 709 luma
@@ -72,16 +71,7 @@ static void fill_given(void *context, size_t begin, size_t end, DP_UNUSED int wo
     for (size_t v = begin; v < end; v++) f->inputs->given[v] = given_at(f, v);
 }
 
-static void measure_scalars(const dp_scene *scene, filling *f) {
-    float least = INFINITY, most = -INFINITY;
-    for (const dp_mesh *mesh = scene->meshes.items; mesh < scene->meshes.items + scene->meshes.count; mesh++)
-        for (uint32_t v = 0; mesh->scalars && v < mesh->vertex_count; v++)
-            least = dp_min(least, mesh->scalars[v]), most = dp_max(most, mesh->scalars[v]);
-    f->least = least, f->range = (double)most - least;
-}
-
-static bool update_given(dp_inputs *inputs, const dp_scene *scene, const dp_surface *surface, const dp_options *options,
-                         dp_workers workers) {
+static bool update_given(dp_inputs *inputs, const dp_surface *surface, const dp_options *options, dp_workers workers) {
     if (inputs->given && inputs->given_shading == options->shading && inputs->alpha == options->alpha &&
         inputs->gamma == options->gamma)
         return true;
@@ -90,7 +80,6 @@ static bool update_given(dp_inputs *inputs, const dp_scene *scene, const dp_surf
     inputs->given_shading = options->shading, inputs->alpha = options->alpha, inputs->gamma = options->gamma;
     inputs->version++;
     filling f = {.surface = surface, .inputs = inputs, .unit = DP_CURVATURE_UNIT * inputs->feature_scale};
-    if (options->shading == DP_SHADING_SCALAR) measure_scalars(scene, &f);
     dp_parallel_for(workers.threads, surface->vertex_count, 1 << 13, fill_given, &f);
     bool from_outside = options->shading == DP_SHADING_SCALAR || options->shading == DP_SHADING_COLOR;
     return !from_outside || inputs->smoothing == 0 ||
@@ -151,7 +140,7 @@ bool dp_inputs_update(dp_inputs *inputs, const dp_world *world, size_t index, co
     if (ok && shading == DP_SHADING_EXAGGERATED)
         ok = inputs->scales[0].x || make_scales(inputs, surface, workers);
     else if (ok && shading != DP_SHADING_DIFFUSE)
-        ok = update_given(inputs, world->scene, surface, request->options, workers);
+        ok = update_given(inputs, surface, request->options, workers);
     if (!ok) forget(inputs);
     return ok;
 }

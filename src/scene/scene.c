@@ -2,8 +2,6 @@
 #include "scene/build.h"
 #include "scene/capacity.h"
 
-#include <float.h>
-
 dp_scene *dp_scene_create(dp_error *error) {
     dp_scene *scene = calloc(1, sizeof *scene);
     if (scene)
@@ -95,16 +93,20 @@ bool dp_scene_add_mesh(dp_scene *scene, const dp_mesh_arrays *arrays, dp_error *
 bool dp_scene_set_scalars(dp_scene *scene, const char *name, const double *values, size_t count, dp_error *error) {
     if (count != scene->file_vertex_count)
         return dp_fail(error, DP_ERROR_INPUT, "%s: %zu values for %zu vertices", name, count, scene->file_vertex_count);
-    for (size_t i = 0; i < count; i++)
-        if (!(fabs(values[i]) <= FLT_MAX))
+    double least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(values[i]))
             return dp_fail(error, DP_ERROR_INPUT, "%s: value %zu is not a finite number", name, i + 1);
+        least = fmin(least, values[i] / 2), most = fmax(most, values[i] / 2); // halved, so that the range is finite
+    }
     for (size_t i = 0; i < scene->meshes.count; i++) {
         dp_mesh *mesh = &scene->meshes.items[i];
         if (!mesh->scalars) mesh->scalars = calloc(mesh->vertex_count, sizeof *mesh->scalars);
         if (!mesh->scalars) return dp_fail_memory(error);
-        for (uint32_t v = 0; v < mesh->vertex_count; v++)
-            mesh->scalars[v] =
-                (float)values[mesh->first_file_vertex + (mesh->file_vertices ? mesh->file_vertices[v] : v)];
+        for (uint32_t v = 0; v < mesh->vertex_count; v++) {
+            double value = values[mesh->first_file_vertex + (mesh->file_vertices ? mesh->file_vertices[v] : v)];
+            mesh->scalars[v] = most > least ? (float)((value / 2 - least) / (most - least)) : 0.5f;
+        }
     }
     return true;
 }

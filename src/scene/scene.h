@@ -31,7 +31,7 @@ typedef struct dp_mesh {
     uint32_t *materials;        // optional, for each triangle
     uint8_t *diagonals; // optional, for each triangle: bit k if the edge from corner k to k + 1 is inside a polygon
     v3 *colors;         // optional, for each vertex: red, green, blue in 0..1
-    float *scalars;     // optional, for each vertex: see dp_scene_set_scalars
+    float *scalars;     // optional, for each vertex: those of dp_scene_set_scalars, scaled to 0..1
 
     size_t first_file_vertex; // how many vertices the scene's files held before this mesh's
     uint32_t *file_vertices;  // optional, for each vertex: its place after that, where one list fed several meshes

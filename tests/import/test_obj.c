@@ -58,7 +58,7 @@ TEST(scalars_follow_the_file_across_objects) {
     assert_int_equal(scene->meshes.count, 2);
     for (const dp_mesh *mesh = scene->meshes.items; mesh < scene->meshes.items + 2; mesh++)
         for (uint32_t v = 0; v < mesh->vertex_count; v++)
-            assert_near(mesh->scalars[v], mesh->origin.x + mesh->positions[v].x, 1e-6);
+            assert_near(6 * mesh->scalars[v], mesh->origin.x + mesh->positions[v].x, 1e-6);
     assert_point(d3_from(scene->meshes.items[0].normals[scene->meshes.items[0].normal_indices[0]]), 0, 1, 0);
     assert_null(scene->meshes.items[1].normal_indices);
     dp_scene_destroy(scene);
