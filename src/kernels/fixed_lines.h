@@ -4,14 +4,9 @@
 #include "kernels/code.h"
 #include "kernels/shape.h"
 
-// Ridges, and with sign -1 valleys (Ohtake 2004). k1 jumps where k2 overtakes it with the other sign, so the
-// strength is |k1| everywhere, and the last pass drops the wrong kind.
+// Ridges and valleys (Ohtake 2004). Which is which depends on the side that is seen, so both are found here.
 DP_PASS(greatest_curvature) {
     store_strength(d, first, vabs(vload(d->surface.k1 + first)), (vv2){vsplat(1), vsplat(0)});
-}
-
-DP_PASS(ridge_kind) {
-    vstore(d->strength + first, vpositive(d->sign * vload(d->surface.k1 + first)));
 }
 
 DP_PASS(parabolic) {

@@ -138,10 +138,11 @@ static bool extract_family(const extraction *e, dp_workspace *workspace, size_t 
     if (type == DP_LINE_SECTION && !dp_view_is_cut(e->view)) return true;
     if (type == DP_LINE_INTERSECTION)
         return copy_segments(e->extractor->intersections + index, &found->segments) && close_run(found, type);
-    if (is_stored(type, e->request->options))
-        return dp_search_stored(workspace, &lines->stored[type].segments, &found->segments) && close_run(found, type);
 
     dp_search search = search_for(type, e->request);
+    if (is_stored(type, e->request->options))
+        return dp_search_stored(workspace, &search, &lines->stored[type].segments, &found->segments) &&
+               close_run(found, type);
     do {
         if (!dp_search_surface(workspace, &search, &found->segments) || !close_run(found, type)) return false;
         data->lighting = dp_next_lighting(data, data->lighting);

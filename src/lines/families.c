@@ -10,11 +10,7 @@
         }                                                                                                              \
     }
 #define RIDGE_STEPS                                                                                                    \
-    {                                                                                                                  \
-        {DP_PASS_greatest_curvature, false, 0}, PEAKS, {                                                               \
-            DP_PASS_ridge_kind, false, 0                                                                               \
-        }                                                                                                              \
-    }
+    { {DP_PASS_greatest_curvature, false, 0}, PEAKS }
 
 enum { RIDGE_RULES = DP_TRACE_UNORIENTED | DP_TRACE_MAXIMUM };
 
@@ -45,10 +41,18 @@ static const dp_family FAMILIES[DP_LINE_TYPE_COUNT] = {
     [DP_LINE_LAPLACIAN] = {.steps = {{DP_PASS_laplacian, false, 0}}, .threshold = 0.014f},
     [DP_LINE_ISOPHOTE] = {.shaded = true, .steps = {{DP_PASS_isophote, false, 0}}, .rules = DP_TRACE_LEVELS},
 
-    [DP_LINE_RIDGE] =
-        {.fixed = true, .steps = RIDGE_STEPS, .sign = 1, .rules = RIDGE_RULES, .threshold = 0.024f, .labelled = true},
-    [DP_LINE_VALLEY] =
-        {.fixed = true, .steps = RIDGE_STEPS, .sign = -1, .rules = RIDGE_RULES, .threshold = 0.024f, .labelled = true},
+    [DP_LINE_RIDGE] = {.fixed = true,
+                       .steps = RIDGE_STEPS,
+                       .unwanted = DP_SEGMENT_VALLEY,
+                       .rules = RIDGE_RULES,
+                       .threshold = 0.024f,
+                       .labelled = true},
+    [DP_LINE_VALLEY] = {.fixed = true,
+                        .steps = RIDGE_STEPS,
+                        .unwanted = DP_SEGMENT_RIDGE,
+                        .rules = RIDGE_RULES,
+                        .threshold = 0.024f,
+                        .labelled = true},
     [DP_LINE_DEMARCATING] = {.fixed = true,
                              .steps = {{DP_PASS_demarcating, false, 0}},
                              .rules = DP_TRACE_STEADY,

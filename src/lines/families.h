@@ -26,7 +26,8 @@ typedef struct dp_family {
     bool fixed;  // it does not depend on the view
     dp_step steps[DP_MOST_STEPS];
     float sign;
-    int rules; // DP_TRACE_ flags
+    int rules;         // DP_TRACE_ flags
+    uint32_t unwanted; // if it is fixed: drops segments that have these DP_SEGMENT_ flags as the eye sees them
 
     // At detail 0.5; 0 for a family that is drawn whole. Strengths are curvatures, and this is radians a dot, unless
     // the family is `scale_free`.

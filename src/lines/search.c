@@ -224,7 +224,8 @@ static void sift_chunk(void *context, size_t begin, size_t end, DP_UNUSED int wo
         if (!(w->culled[block] & DP_BLOCK_SEEN) || dp_max(segment->strengths[0], segment->strengths[1]) < w->data.floor)
             continue;
         chunk->items[count] = *segment;
-        count += turn_to_eye(&w->data.surface, &w->data.view, chunk->items + count);
+        count += turn_to_eye(&w->data.surface, &w->data.view, chunk->items + count) &&
+                 !(chunk->items[count].flags & j->search->family->unwanted);
     }
     chunk->count = count;
     drop_off_page(&w->data.view, chunk);
@@ -250,6 +251,6 @@ bool dp_search_surface(dp_workspace *workspace, const dp_search *search, dp_segm
     return collect(&j, trace_chunk, found);
 }
 
-bool dp_search_stored(dp_workspace *workspace, const dp_segments *stored, dp_segments *found) {
-    return collect(&(job){.workspace = workspace, .stored = stored}, sift_chunk, found);
+bool dp_search_stored(dp_workspace *workspace, const dp_search *search, const dp_segments *stored, dp_segments *found) {
+    return collect(&(job){.workspace = workspace, .search = search, .stored = stored}, sift_chunk, found);
 }

@@ -19,4 +19,4 @@ void dp_cull(dp_workspace *workspace, bool cull);
 bool dp_search_surface(dp_workspace *workspace, const dp_search *search, dp_segments *found);
 
 // Takes from segments that were found for any view those that this one may show.
-bool dp_search_stored(dp_workspace *workspace, const dp_segments *stored, dp_segments *found);
+bool dp_search_stored(dp_workspace *workspace, const dp_search *search, const dp_segments *stored, dp_segments *found);
