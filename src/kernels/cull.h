@@ -54,6 +54,7 @@ DP_KERNEL vint cull_blocks(const dp_block_bounds *bounds, const dp_viewpoint *vi
     vint away = axis_cos * cone_cos<-reach, facing = axis_cos * cone_cos> reach;
 
     vint flags = (DP_BLOCK_SEEN | DP_BLOCK_FOLDS | DP_BLOCK_ON_PAGE) & ~vflag(away | facing, DP_BLOCK_FOLDS);
-    if (view->opaque) flags &= ~vflag(away & outside_any(view->window, center, radius), DP_BLOCK_SEEN);
+    if (view->opaque && !view->see_through)
+        flags &= ~vflag(away & outside_any(view->window, center, radius), DP_BLOCK_SEEN);
     return flags & ~vflag(outside_any(view->page, center, radius), ~0);
 }

@@ -105,6 +105,7 @@ typedef struct dp_viewpoint {
     dp_half_space page[DP_PAGE_SIDES];
     int opaque;                          // the back of a face can be seen only inside `window`
     dp_half_space window[DP_PAGE_SIDES]; // covers every hole that opens towards the eye
+    int see_through;                     // hidden lines are wanted too
 } dp_viewpoint;
 
 typedef struct dp_lamp {

@@ -40,7 +40,9 @@ DP_KERNEL bool trace_contour(const dp_fields *s, const dp_viewpoint *view, uint3
     if (twin == DP_NO_TWIN || twin < edge || !is_fold(s, view, edge)) return false;
     start_edge_segment(s, edge, segment);
     // A face folded flat onto its twin, as on a two-sided sheet, is as good as convex.
-    if (!(s->edges[edge] & DP_EDGE_CREASE) && !is_convex(s, edge) && inside_is_hidden(view, segment)) return false;
+    if (!(s->edges[edge] & DP_EDGE_CREASE) && !is_convex(s, edge) && !view->see_through &&
+        inside_is_hidden(view, segment))
+        return false;
 
     // Both faces lie to one side of the plane through the edge and the eye; the other side is free.
     v3 start = segment->ends[0];

@@ -37,9 +37,11 @@ DP_KERNEL bool inside_is_hidden(const dp_viewpoint *view, const dp_segment *segm
     return view->opaque && misses(view->window, segment);
 }
 
-// False for a segment behind its own surface. A ridge that can be seen from behind becomes a valley.
+// False for a segment behind its own surface, unless hidden lines are wanted. A ridge that can be seen from behind
+// becomes a valley.
 DP_KERNEL bool turn_to_eye(const dp_fields *s, const dp_viewpoint *view, dp_segment *segment) {
     if (faces_eye(s, view, segment->triangle)) return true;
+    if (inside_is_hidden(view, segment)) return view->see_through;
     segment->flags ^= DP_SEGMENT_RIDGE | DP_SEGMENT_VALLEY;
-    return !inside_is_hidden(view, segment);
+    return true;
 }

@@ -90,15 +90,14 @@ static void find_window(const dp_view *view, const dp_surface *surface, const dp
 
 dp_viewpoint dp_viewpoint_from(const dp_view *view, const dp_surface *surface, const dp_placement *placement,
                                bool see_through) {
-    dp_viewpoint viewpoint = {0};
+    dp_viewpoint viewpoint = {.see_through = see_through};
     if (view->ortho)
         viewpoint.eye.xyz =
             v3_from(d3_unit(dp_transform_vector(&placement->to_surface, d3_scale(d3_from(view->forward), -1))));
     else
         viewpoint.eye = (dp_source){dp_map_point(&placement->to_surface, view->eye), 1};
     for (int i = 0; i < DP_PAGE_SIDES; i++) viewpoint.page[i] = dp_half_space_on(placement, view->bounds[i]);
-    viewpoint.opaque =
-        !see_through && surface->orientable && !dp_view_is_cut(view) && lies_beyond_near_plane(view, placement->box);
+    viewpoint.opaque = surface->orientable && !dp_view_is_cut(view) && lies_beyond_near_plane(view, placement->box);
     if (viewpoint.opaque) find_window(view, surface, placement, &viewpoint);
     return viewpoint;
 }
