@@ -3,10 +3,9 @@
 #include "base/parallel.h"
 #include "curves/refine.h"
 #include "lines/families.h"
-#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
 static const float PINNED = 1e4f;
-static const float MOST_EDGE_SHIFT = 1.3f; // dots
+static const float MOST_EDGE_SHIFT = 1.75f; // dots
 enum { ROUNDS = 3, CORNER_REACH = 3 };
 
 // A row of the pentadiagonal system, factored as L D L^T.
@@ -23,12 +22,10 @@ typedef struct fairing {
 // A coarse mesh's facets need more smoothing than a fine one's noise.
 static fairing fairing_for(const dp_curve *curve, const dp_point *points) {
     float facet = dp_mean_facet(points, curve->count);
-    fairing f = {dp_clamp(T("FF", 1.1f) * facet + 0.012f * curve->length, T("FL", 6), 24),
-                 dp_clamp(T("FU", 0.3f) * facet, T("FT", 2), 6)};
+    fairing f = {dp_clamp(1.1f * facet + 0.012f * curve->length, 6, 24), dp_clamp(0.3f * facet, 2, 6)};
     if (dp_family_of(curve->type)->structural)
-        f = curve->machined
-                ? (fairing){dp_clamp(0.2f * facet, 1.5f, 6), 0.4f}
-                : (fairing){dp_clamp(0.3f * facet, 3.5f, 20), dp_clamp(0.1f * facet, 0.8f, MOST_EDGE_SHIFT)};
+        f = curve->machined ? (fairing){dp_clamp(0.2f * facet, 1.5f, 6), 0.4f}
+                            : (fairing){dp_clamp(0.4f * facet, 4, 24), dp_clamp(0.1f * facet, 0.8f, MOST_EDGE_SHIFT)};
     if (curve->closed) f.length = dp_min(f.length, curve->length / 16);
     return f;
 }

@@ -3,9 +3,8 @@
 #include "base/parallel.h"
 #include "curves/refine.h"
 #include "lines/families.h"
-#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
-#define KINK T("KI", 0.55f) // the cosine of the turn
+static const float KINK = 0.3f; // the cosine of the turn
 
 // A coarse mesh's own zigzag is no kink, so the chords on each side span more than a facet.
 static size_t chord_points(const dp_curve *curve, const dp_point *points) {

@@ -3,9 +3,9 @@
 #include "base/parallel.h"
 #include "curves/refine.h"
 #include "lines/families.h"
-#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
-#define REACH T("RE", 14) // dots to each side
+static const float REACH = 8;         // dots to each side
+static const float OWN_SHARE = 0.72f; // so that a line on a fold of usual breadth keeps its strength
 enum { POINTS_A_SAMPLE = 8 };
 
 // The normal, towards the eye, of the surface that lies at `offset` on the page from a point, if it is near in depth.
@@ -54,7 +54,7 @@ static void weigh_point(dp_point *point, sample s) {
     point->shadow = s.shadow;
     if (point->bend == DP_BEND_NONE) return;
     float broad = dp_clamp(point->bend == DP_BEND_RIDGE ? s.curvature : -s.curvature, 0, point->strength);
-    point->strength = T("WA", 0.82f) * point->strength + T("WB", 1.3f) * broad;
+    point->strength = OWN_SHARE * point->strength + broad;
 }
 
 typedef struct weighing {

@@ -3,6 +3,9 @@
 
 #include "kernels/facing.h"
 
+// A half for a parabola, doubled because a one-ring gradient flattens a narrow peak by about as much.
+#define DP_PEAK_GAIN 1.0f
+
 DP_KERNEL v3 code_direction(int code) {
     int mask = (1 << DP_CODE_BITS) - 1, bits = code >> DP_CODE_SHIFT;
     return (v3){(float)((bits & mask) - DP_CODE_UNIT), (float)((bits >> DP_CODE_BITS & mask) - DP_CODE_UNIT),
@@ -34,7 +37,15 @@ DP_KERNEL void set_crossing(const dp_pass_data *d, uint32_t a, uint32_t b, int r
     segment->keys[end] = (uint64_t)level << 56 | (uint64_t)from << 28 | to;
     segment->ends[end] = v3_lerp(d->surface.points[from], d->surface.points[to], t);
     DP_GLOBAL const float *strength = rules & DP_TRACE_AS_SEEN ? d->shade : d->strength;
-    segment->strengths[end] = dp_lerp(strength[from], strength[to], t);
+    float at_line = dp_lerp(strength[from], strength[to], t);
+    if (rules & DP_TRACE_AS_SEEN && d->blur > 0) {
+        // The strength peaks here, above the chord between the vertices: by as much as a parabola with their slopes.
+        // Without this, a coarse mesh would get fainter lines than a fine one.
+        v3 edge = v3_sub(d->surface.points[to], d->surface.points[from]);
+        float width = fabsf(v3_dot(edge, code_direction(d->code[from]))) * (1.0f / DP_CODE_UNIT);
+        at_line += dp_min(t * (1 - t) * (before + after) * width * DP_PEAK_GAIN, 0.4f * at_line);
+    }
+    segment->strengths[end] = at_line;
 }
 
 // The trimming test: from each vertex, uphill leads towards the line (Judd, figure 6). For PELs that is the test

@@ -25,7 +25,7 @@ static const dp_family FAMILIES[DP_LINE_TYPE_COUNT] = {
     [DP_LINE_APPARENT_RIDGE] = {.steps = {{DP_PASS_view_curvature, false, 0},
                                           {DP_PASS_apparent_slope, true, DP_CODE_STRONG}},
                                 .rules = RIDGE_RULES | DP_TRACE_OFF_CONTOUR | DP_TRACE_AS_SEEN,
-                                .threshold = 0.03f,
+                                .threshold = 0.037f,
                                 .extends_contours = true,
                                 .labelled = true},
     [DP_LINE_PEL] = {.shaded = true,

@@ -2,16 +2,16 @@
 #include "lines/request.h"
 
 #include "lines/families.h"
-#include <stdlib.h>
-#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
 // A model that fills the page has a diagonal of about this many dots.
 static const float FRAMED_DOTS = 1450;
-#define SMOOTHING_DOTS T("SM", 1.9f)
+static const float SMOOTHING_DOTS = 3.75f;
 // A line is followed down to this share of its threshold, and fades out on the way.
-#define HYSTERESIS T("HY", 0.62f)
+static const float HYSTERESIS = 0.62f;
 
-static const float USUAL_FEATURE = 0.040f; // radians a dot: where the features of a detailed scan begin
+static const float USUAL_FEATURE = 0.033f; // radians a dot: where the features of a detailed scan begin
+static const float PEN_BLUR =
+    1; // in widths of a typical wrinkle // radians a dot: where the features of a detailed scan begin
 
 // PEL thresholds beside that of diffuse shading.
 static const float SHADING_CONTRAST[DP_SHADING_COUNT] = {
@@ -41,7 +41,7 @@ dp_request dp_request_from(const dp_options *options, const dp_view *view) {
     dp_request request = {.options = options, .lines = options->lines ? options->lines : style_lines(options, view)};
     request.contours_as_ridges = dp_wants(&request, DP_LINE_APPARENT_RIDGE) && !dp_wants(&request, DP_LINE_CONTOUR);
     if (request.contours_as_ridges) request.lines |= DP_LINE_BIT(DP_LINE_CONTOUR);
-    request.pen_blur = options->raw ? 0 : T("PB", 1);
+    request.pen_blur = options->raw ? 0 : PEN_BLUR;
     request.smoothing = options->smooth == DP_AUTO ? automatic_smoothing(view, detail) : (float)options->smooth;
     request.feature_scale = request.smoothing > 0 ? request.smoothing : automatic_smoothing(view, detail);
 
@@ -54,7 +54,7 @@ dp_request dp_request_from(const dp_options *options, const dp_view *view) {
 // A gentle shape is drawn down to gentler features. The range is narrow, since a fixed amount of ink would fill a
 // plain shape with noise.
 static float gentleness(const dp_view *view, float feature_curvature) {
-    return dp_clamp(powf(feature_curvature / view->dots_per_diagonal / USUAL_FEATURE, 1.5f), 0.45f, 1.08f);
+    return dp_clamp(powf(feature_curvature / view->dots_per_diagonal / USUAL_FEATURE, 2.5f), 0.42f, 1);
 }
 
 void dp_request_thresholds(dp_request *request, const dp_view *view, float feature_curvature) {
@@ -62,7 +62,7 @@ void dp_request_thresholds(dp_request *request, const dp_view *view, float featu
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) {
         const dp_family *family = dp_family_of(type);
         if (family->threshold == 0) continue;
-        float usual = T("TH", 1) * family->threshold * (family->scale_free ? 1 : view->dots_per_diagonal) *
+        float usual = family->threshold * (family->scale_free ? 1 : view->dots_per_diagonal) *
                       (family->shaded ? SHADING_CONTRAST[options->shading] : 1);
         if (!family->shaded || options->shading < DP_SHADING_SCALAR) usual *= gentleness(view, feature_curvature);
         float threshold = options->threshold[type] == DP_AUTO ? usual * exp2f(3 * (0.5f - (float)options->detail))

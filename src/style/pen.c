@@ -3,11 +3,10 @@
 #include "style/pen.h"
 
 #include "lines/families.h"
-#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : (d))
 
 // In dots.
 static const float OUTLINE_WIDTH = 2.9f, DEEP_CONTOUR_WIDTH = 2.5f, SHALLOW_CONTOUR_WIDTH = 1.3f;
-static const float EDGE_WIDTH = 1.3f, FINE_WIDTH = 0.7f, HAIR_WIDTH = 0.28f, HEAVIEST_FIELD_WIDTH = 2.3f;
+static const float EDGE_WIDTH = 1.3f, FINE_WIDTH = 0.7f, HAIR_WIDTH = 0.25f, HEAVIEST_FIELD_WIDTH = 2.3f;
 static const float TAPER_LENGTH = 18;
 static const float WEIGHT_BLUR = 7; // weight changes no faster than a hand's pressure
 
@@ -31,8 +30,8 @@ static float ink_width(const dp_request *request, const dp_curve *curve, const d
     if (dp_family_of(point->type)->structural) return dp_lerp(0.45f, EDGE_WIDTH, point->strength);
     if (reference == 0) return FINE_WIDTH * point->strength;
     if (point->type == DP_LINE_PARABOLIC) return FINE_WIDTH; // its strength only keeps it off flat ground
-    float excess = dp_max(point->strength / reference - 0.6f, 0),
-          weight = excess * excess / (excess * excess + 0.7f * excess + 0.6f);
+    float excess = dp_max(1.15f * point->strength / reference - 0.6f, 0),
+          weight = excess * excess / (excess * excess + 0.55f * excess + 0.4f);
     return swell * dp_lerp(HAIR_WIDTH, HEAVIEST_FIELD_WIDTH * (point->bend == DP_BEND_RIDGE ? RIDGE_SHARE : 1), weight);
 }
 

@@ -32,7 +32,7 @@ float dp_feature_curvature(const dp_world *world, float smoothing) {
         // drawn.
         const dp_surface *surface = world->surfaces.items + placement->surface;
         float scale = world->mean_scales[placement->surface],
-              flattening = smoothing > 0 ? sqrtf(surface->smoothing * scale / smoothing) : 1;
+              flattening = smoothing > 0 ? dp_max(surface->smoothing * scale / smoothing, 1) : 1;
         add_surface(areas, surface, scale / flattening, weight);
         weight = 0;
     }
@@ -60,9 +60,10 @@ static bump bump_at(const dp_fields *fields, size_t vertex) {
 // A real bump spans several vertices, so a vertex and its neighbours bulge the same way; that fails at under a third of
 // a clean mesh's vertices, and at over two thirds under white noise. Noise of amplitude e on edges of length h has,
 // after smoothing over s, a curvature proportional to e h / s^3.
-float dp_noise_scale(const dp_surface *surface, float scale) {
+float dp_smoothing_for(const dp_surface *surface, float scale, float wanted) {
     enum { SAMPLES = 2048, LEAST_SAMPLES = 200, MOST_NEIGHBORS = 12 };
-    static const float HARMLESS = 11, MOST_SCALE = 0.006f; // in the world: that curvature, and a length
+    static const float HARMLESS = 11, MOST_SCALE = 0.007f; // in the world: that curvature, and a length
+    static const float OWN_BLUR = 0.56f;                   // of one-ring estimates, in edges
     const dp_fields *fields = &surface->fields;
     uint64_t roughness[4 * SAMPLES];
     size_t count = 0, opposed = 0;
@@ -78,12 +79,11 @@ float dp_noise_scale(const dp_surface *surface, float scale) {
         roughness[count++] = dp_pair(dp_float_key(fabsf(here.height - around)), 0);
         opposed += here.height * around < 0, area += here.area;
     }
-    if (count < LEAST_SAMPLES) return 0;
+    if (count < LEAST_SAMPLES) return wanted;
     dp_sort_pairs(roughness, roughness + count, count);
     float share = dp_clamp(((float)opposed / (float)count - 0.33f) / 0.33f, 0, 1);
     float amplitude = dp_key_float(dp_pair_key(roughness[count / 2])) * sqrtf(share) * scale,
           edge = sqrtf(area / (float)count / 2.6f) * scale;
-    float needed = cbrtf(amplitude * edge / HARMLESS);
-    return dp_min(sqrtf(dp_max(needed * needed - edge * edge / 4, 0)),
-                  MOST_SCALE); // the mesh's own estimates smooth a little
+    float needed = dp_max(wanted, dp_min(cbrtf(amplitude * edge / HARMLESS), MOST_SCALE)), own = OWN_BLUR * edge;
+    return sqrtf(dp_max(needed * needed - own * own, wanted * wanted / 6));
 }

@@ -7,6 +7,6 @@
 // `smoothing` is what it was asked to be shaped to.
 float dp_feature_curvature(const dp_world *world, float smoothing);
 
-// The world length over which a surface must be smoothed for its noise to draw no lines; 0 if it has none.
-// `scale` is the world length of its unit.
-float dp_noise_scale(const dp_surface *surface, float scale);
+// How much to smooth a surface, in world units, so that features are seen at the scale `wanted`: less where the mesh's
+// own estimates already blur, more where noise would draw lines. `scale` is the world length of the surface's unit.
+float dp_smoothing_for(const dp_surface *surface, float scale, float wanted);

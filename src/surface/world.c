@@ -65,7 +65,7 @@ typedef struct preparation {
     const split_instance **firsts; // for each surface: an instance of it
     double crease_angle;
     float smoothing;
-    bool denoise;
+    bool adapt;
     _Atomic bool failed;
 } preparation;
 
@@ -78,7 +78,7 @@ static bool shape_surface(const preparation *p, size_t i, dp_workers workers) {
     dp_surface *surface = p->world->surfaces.items + i;
     if (!surface->triangle_count) return true;
     float scale = p->world->mean_scales[i];
-    return dp_surface_shape(surface, dp_max(p->smoothing, p->denoise ? dp_noise_scale(surface, scale) : 0) / scale,
+    return dp_surface_shape(surface, (p->adapt ? dp_smoothing_for(surface, scale, p->smoothing) : p->smoothing) / scale,
                             workers);
 }
 
@@ -212,10 +212,10 @@ bool dp_world_build(dp_world *world, const dp_scene *scene, double crease_angle,
     return ok;
 }
 
-bool dp_world_shape(dp_world *world, float smoothing, bool denoise, dp_workers workers, const dp_progress *progress,
+bool dp_world_shape(dp_world *world, float smoothing, bool adapt, dp_workers workers, const dp_progress *progress,
                     dp_error *error) {
     preparation p = {
-        .world = world, .workers = workers, .prepare = shape_surface, .smoothing = smoothing, .denoise = denoise};
+        .world = world, .workers = workers, .prepare = shape_surface, .smoothing = smoothing, .adapt = adapt};
     return prepare_all(&p, "finding curvature", progress, error);
 }
 

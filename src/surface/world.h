@@ -28,8 +28,8 @@ bool dp_world_build(dp_world *world, const dp_scene *scene, double crease_angle,
                     const dp_progress *progress, dp_error *error);
 void dp_world_free(dp_world *world);
 
-// Shapes every surface; `smoothing` is a world length. With `denoise`, a noisy surface gets more.
-bool dp_world_shape(dp_world *world, float smoothing, bool denoise, dp_workers workers, const dp_progress *progress,
+// Shapes every surface; `smoothing` is a world length. To `adapt` is to use dp_smoothing_for.
+bool dp_world_shape(dp_world *world, float smoothing, bool adapt, dp_workers workers, const dp_progress *progress,
                     dp_error *error);
 
 static inline d3 dp_scene_to_world(const dp_world *world, d3 point) {
