@@ -1,7 +1,6 @@
 find_package(embree REQUIRED)
 set_source_files_properties(rays.c TARGET_DIRECTORY drypoint
                             PROPERTIES COMPILE_DEFINITIONS DP_EMBREE=${embree_VERSION_MAJOR})
-target_include_directories(drypoint SYSTEM PRIVATE ${EMBREE_INCLUDE_DIRS})
-target_link_libraries(drypoint PRIVATE ${EMBREE_LIBRARY})
+target_link_libraries(drypoint PRIVATE embree)
 target_sources(drypoint PRIVATE chain.c curves.c fair.c join.c kinks.c merge.c rays.c refine.c select.c sight.c spans.c
                                 visible.c weigh.c)

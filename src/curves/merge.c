@@ -118,11 +118,12 @@ static bool touches_ink(const dp_grid *grid, v2 xy) {
 }
 
 // A line that was cut short on its way into other ink goes straight on to meet it. Sets `tip` to where it does.
-static bool lead_in(const dp_grid *grid, dp_point *tip, v2 direction) {
+static bool lead_in(const dp_refiner *refiner, dp_point *tip, v2 direction) {
+    const dp_grid *grid = &refiner->grid;
     for (int step = 0; step <= LEAD_IN_POINTS; step++) {
         v2 xy = v2_step(tip->xy, direction, (float)step * DP_POINT_SPACING);
         if (!touches_ink(grid, xy)) continue;
-        tip->xy = xy;
+        tip->xyz = dp_shift_on_page(refiner->observer.view, tip->xyz, v2_sub(xy, tip->xy)), tip->xy = xy;
         return step > 0;
     }
     return false;
@@ -141,11 +142,11 @@ static bool copy_stretch(const merger *m, const dp_curve *curve, size_t first, s
     bool leads = m->crowding && curve->visible && !curve->machined && !part.closed;
     dp_point *out = m->to->points.items + start;
     *out = points[first];
-    out += leads && part.ends[0] == DP_END_MERGED && lead_in(&m->refiner->grid, out, v2_scale(directions[first], -1));
+    out += leads && part.ends[0] == DP_END_MERGED && lead_in(m->refiner, out, v2_scale(directions[first], -1));
     memcpy(out, points + first, (end - first) * sizeof *out);
     out += end - first;
     *out = points[end - 1];
-    out += leads && part.ends[1] == DP_END_MERGED && lead_in(&m->refiner->grid, out, directions[end - 1]);
+    out += leads && part.ends[1] == DP_END_MERGED && lead_in(m->refiner, out, directions[end - 1]);
     m->to->points.count = out - m->to->points.items;
     return dp_curves_finish(m->to, part, start);
 }

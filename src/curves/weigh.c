@@ -11,9 +11,8 @@ enum { POINTS_A_SAMPLE = 8 };
 // The normal, towards the eye, of the surface that lies at `offset` on the page from a point, if it is near in depth.
 static bool normal_beside(const dp_observer *observer, v3 point, v2 offset, v3 *normal) {
     const dp_view *view = observer->view;
-    float dot = dp_dot_size(view, point), depth = 3 * REACH * dot;
-    v3 place = v3_step(v3_step(point, view->right, offset.x * dot), view->down, offset.y * dot),
-       sight = dp_toward_eye(view, place);
+    float depth = 4 * REACH * dp_dot_size(view, point);
+    v3 place = dp_shift_on_page(view, point, offset), sight = dp_toward_eye(view, place);
     dp_hit hit;
     if (!dp_ray_hits(observer->rays, (dp_ray){v3_step(place, sight, depth), v3_scale(sight, -1), 0, 2 * depth}, &hit))
         return false;

@@ -10,8 +10,7 @@ static const float SMOOTHING_DOTS = 3.75f;
 static const float HYSTERESIS = 0.62f;
 
 static const float USUAL_FEATURE = 0.033f; // radians a dot: where the features of a detailed scan begin
-static const float PEN_BLUR =
-    1; // in widths of a typical wrinkle // radians a dot: where the features of a detailed scan begin
+static const float PEN_BLUR = 1;           // in widths of a typical wrinkle
 
 // PEL thresholds beside that of diffuse shading.
 static const float SHADING_CONTRAST[DP_SHADING_COUNT] = {
@@ -57,6 +56,11 @@ static float gentleness(const dp_view *view, float feature_curvature) {
     return dp_clamp(powf(feature_curvature / view->dots_per_diagonal / USUAL_FEATURE, 2.5f), 0.42f, 1);
 }
 
+// Less detail also smooths more, which weakens lines by itself, so the threshold rises more slowly than it falls.
+static float detail_factor(float detail) {
+    return exp2f((detail < 0.5f ? 1.7f : 3.2f) * (0.5f - detail));
+}
+
 void dp_request_thresholds(dp_request *request, const dp_view *view, float feature_curvature) {
     const dp_options *options = request->options;
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) {
@@ -65,7 +69,7 @@ void dp_request_thresholds(dp_request *request, const dp_view *view, float featu
         float usual = family->threshold * (family->scale_free ? 1 : view->dots_per_diagonal) *
                       (family->shaded ? SHADING_CONTRAST[options->shading] : 1);
         if (!family->shaded || options->shading < DP_SHADING_SCALAR) usual *= gentleness(view, feature_curvature);
-        float threshold = options->threshold[type] == DP_AUTO ? usual * exp2f(3 * (0.5f - (float)options->detail))
+        float threshold = options->threshold[type] == DP_AUTO ? usual * detail_factor((float)options->detail)
                                                               : (float)options->threshold[type];
         request->thresholds[type] = threshold;
         request->floors[type] = options->raw ? threshold : HYSTERESIS * threshold;

@@ -46,6 +46,12 @@ static inline v2 dp_project(const dp_view *view, v3 point) {
     return v2_step(v2_scale(view->size, 0.5f), offset, 1 / dp_dot_size(view, point));
 }
 
+// The point at the same depth that lies `dots` away on the page.
+static inline v3 dp_shift_on_page(const dp_view *view, v3 point, v2 dots) {
+    float dot = dp_dot_size(view, point);
+    return v3_step(v3_step(point, view->right, dots.x * dot), view->down, dots.y * dot);
+}
+
 // By convention, light in a drawing comes from the upper left.
 static inline v3 dp_toward_light(const dp_view *view) {
     return v3_scale(v3_add(v3_add(view->right, view->down), view->forward), -0.57735f);
