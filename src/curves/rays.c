@@ -4,6 +4,7 @@
 #include "kernels/facing.h"
 
 #include <stdio.h>
+#include <sys/mman.h>
 
 #if DP_EMBREE == 3
 #include <embree3/rtcore.h>
@@ -14,13 +15,15 @@
 struct dp_rays {
     RTCDevice device;
     RTCScene scene;
+    const dp_world *world;
+    RTCScene surfaces[]; // null for one that is not placed
 };
 
 // The quickest build suits the even triangles of a scan. A machined part's slivers repay a better tree.
 static enum RTCBuildQuality quality_for(const dp_surface *surface) {
     uint32_t machined = 0;
     for (uint32_t block = 0; block < surface->block_count; block++)
-        machined += (surface->block_edges[block] & DP_EDGE_BARE) != 0;
+        machined += (surface->block_edges[block] & DP_EDGE_MACHINED) != 0;
     return machined > surface->block_count / 4 ? RTC_BUILD_QUALITY_MEDIUM : RTC_BUILD_QUALITY_LOW;
 }
 
@@ -52,32 +55,39 @@ static RTCScene build_surface(RTCDevice device, const dp_surface *surface) {
     return scene;
 }
 
-// The placements of one surface stand together. Embree's calls accept the null handle that a failed one returns.
+// Embree's calls accept the null handle that a failed one returns.
 static void build_world(dp_rays *rays, const dp_world *world) {
     rays->scene = new_scene(rays->device, RTC_BUILD_QUALITY_MEDIUM);
-    RTCScene shared = NULL;
     for (size_t i = 0; i < world->placements.count; i++) {
         const dp_placement *placement = world->placements.items + i;
-        if (!i || placement[-1].surface != placement->surface) {
-            if (shared) rtcReleaseScene(shared);
-            shared = build_surface(rays->device, world->surfaces.items + placement->surface);
-        }
+        RTCScene *shared = rays->surfaces + placement->surface;
+        if (!*shared) *shared = build_surface(rays->device, world->surfaces.items + placement->surface);
         const dp_transform *t = &placement->to_world;
         v3 columns[4] = {v3_from(t->x), v3_from(t->y), v3_from(t->z), v3_from(t->origin)};
         RTCGeometry instance = rtcNewGeometry(rays->device, RTC_GEOMETRY_TYPE_INSTANCE);
-        rtcSetGeometryInstancedScene(instance, shared);
+        rtcSetGeometryInstancedScene(instance, *shared);
         rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
         attach(rays->scene, instance, i);
     }
-    if (shared) rtcReleaseScene(shared);
     rtcCommitScene(rays->scene);
 }
 
+// Embree's scheduler aborts if an allocation fails inside it, so the address space for a build is tried first. Each
+// further thread takes a stack and an arena of the allocator.
+static bool has_room(const dp_world *world, int threads) {
+    size_t bytes = ((size_t)32 << 20) + (size_t)(threads - 1) * (80 << 20) + 1024 * world->placements.count;
+    for (size_t i = 0; i < world->surfaces.count; i++)
+        bytes += 8192 + 96 * (size_t)world->surfaces.items[i].triangle_count;
+    void *trial = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+}
+
 dp_rays *dp_rays_create(const dp_world *world, int threads, dp_error *error) {
-    dp_rays *rays = calloc(1, sizeof *rays);
+    while (threads && !has_room(world, threads)) threads /= 2;
+    dp_rays *rays = threads ? calloc(1, sizeof *rays + world->surfaces.count * sizeof(RTCScene)) : NULL;
     char configuration[32];
     snprintf(configuration, sizeof configuration, "threads=%d", threads);
-    if (rays) rays->device = rtcNewDevice(configuration);
+    if (rays) rays->world = world, rays->device = rtcNewDevice(configuration);
     if (rays && rays->device) build_world(rays, world);
     enum RTCError status = rays ? rtcGetDeviceError(rays->device) : RTC_ERROR_OUT_OF_MEMORY;
     if (status == RTC_ERROR_NONE) return rays;
@@ -92,6 +102,8 @@ dp_rays *dp_rays_create(const dp_world *world, int threads, dp_error *error) {
 
 void dp_rays_destroy(dp_rays *rays) {
     if (rays && rays->scene) rtcReleaseScene(rays->scene);
+    for (size_t i = 0; rays && i < rays->world->surfaces.count; i++)
+        if (rays->surfaces[i]) rtcReleaseScene(rays->surfaces[i]);
     if (rays && rays->device) rtcReleaseDevice(rays->device);
     free(rays);
 }
@@ -126,13 +138,26 @@ bool dp_ray_is_blocked(const dp_rays *rays, dp_ray ray) {
     return query.tfar < 0;
 }
 
-bool dp_ray_hits(const dp_rays *rays, dp_ray ray, dp_hit *hit) {
+static bool find_hit(RTCScene scene, dp_ray ray, dp_hit *hit) {
     if (!(ray.near < ray.far)) return false;
     struct RTCRayHit query = {embree_ray(ray),
                               {.geomID = RTC_INVALID_GEOMETRY_ID, .instID = {RTC_INVALID_GEOMETRY_ID}}};
-    CAST(rtcIntersect1, rays->scene, &query);
+    CAST(rtcIntersect1, scene, &query);
     *hit = (dp_hit){query.ray.tfar, query.hit.instID[0], query.hit.primID, query.hit.u, query.hit.v};
     return query.hit.geomID != RTC_INVALID_GEOMETRY_ID;
+}
+
+bool dp_ray_hits(const dp_rays *rays, dp_ray ray, dp_hit *hit) {
+    return find_hit(rays->scene, ray, hit);
+}
+
+bool dp_ray_hits_placement(const dp_rays *rays, dp_ray ray, uint32_t index, dp_hit *hit) {
+    const dp_placement *placement = rays->world->placements.items + index;
+    ray.origin = dp_map_point(&placement->to_surface, ray.origin);
+    ray.direction = v3_from(dp_transform_vector(&placement->to_surface, d3_from(ray.direction)));
+    if (!find_hit(rays->surfaces[placement->surface], ray, hit)) return false;
+    hit->placement = index;
+    return true;
 }
 
 dp_ray dp_ray_within(dp_ray ray, dp_half_space space) {

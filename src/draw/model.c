@@ -82,6 +82,7 @@ static bool prepare(dp_model *model, dp_request *request, const dp_view *view, d
     if (needs_shape && !shape_world(model, request, workers, error)) return false;
     dp_request_thresholds(request, view, needs_shape ? model->feature_curvature : 0);
     if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
+    if (!dp_extractor_intersect(&model->extractor, request, workers.threads, error)) return false;
     if (model->rays) return true;
     if (!dp_report_progress(&model->progress, "indexing for visibility", 0, error)) return false;
     model->rays = dp_rays_create(&model->world, workers.threads, error);

@@ -12,12 +12,12 @@ DP_KERNEL v3 opposite_point(const dp_fields *s, uint32_t edge) {
 }
 
 DP_KERNEL void start_edge_segment(const dp_fields *s, uint32_t edge, dp_segment *segment) {
+    bool tangent = (s->edges[edge] & (DP_EDGE_CREASE | DP_EDGE_TANGENT)) == DP_EDGE_TANGENT;
     for (int end = 0; end < 2; end++) {
         uint32_t vertex = s->triangles[end ? dp_next_corner(edge) : edge];
         segment->keys[end] = s->welded[vertex];
         segment->ends[end] = s->points[vertex];
-        segment->strengths[end] =
-            (s->edges[edge] & (DP_EDGE_CREASE | DP_EDGE_TANGENT)) == DP_EDGE_TANGENT ? DP_TANGENT_STRENGTH : 1;
+        segment->strengths[end] = tangent ? DP_TANGENT_STRENGTH : 1;
     }
     segment->side = (v3){0, 0, 0};
     segment->triangle = edge / 3;
@@ -70,6 +70,8 @@ DP_KERNEL bool trace_marked_edge(const dp_fields *s, const dp_viewpoint *view, u
         return true;
     }
     if (is_fold(s, view, edge)) return !folds_drawn && trace_contour(s, view, edge, segment);
+    // A fillet's border and the sharp edge that it meets are two lines.
+    for (int end = 0; end < 2; end++) segment->keys[end] |= (uint64_t)(segment->strengths[end] < 1) << 32;
     segment->flags |= is_convex(s, edge) ? DP_SEGMENT_RIDGE : DP_SEGMENT_VALLEY;
     return turn_to_eye(s, view, segment);
 }

@@ -1,1 +1,1 @@
-target_sources(drypoint PRIVATE extract.c families.c inputs.c intersections.c request.c search.c view.c workspace.c)
+target_sources(drypoint PRIVATE crossing.c extract.c families.c inputs.c intersections.c request.c search.c view.c workspace.c)

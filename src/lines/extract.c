@@ -82,10 +82,6 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
     if (!extractor->surfaces) extractor->surfaces = calloc(world->surfaces.count + 1, sizeof *extractor->surfaces);
     if (!extractor->found) extractor->found = calloc(world->placements.count + 1, sizeof *extractor->found);
     if (!extractor->surfaces || !extractor->found || !reserve_workspaces(extractor, workers)) return false;
-    if (dp_wants(request, DP_LINE_INTERSECTION) && !extractor->intersections) {
-        extractor->intersections = dp_find_intersections(world, workers.threads);
-        if (!extractor->intersections) return false;
-    }
     for (size_t i = 0; i < world->surfaces.count; i++) {
         if (!world->surfaces.items[i].shaped) continue;
         if (!dp_inputs_update(&extractor->surfaces[i].inputs, world, i, request, workers)) return false;
@@ -95,6 +91,11 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
                 return false;
     }
     return true;
+}
+
+bool dp_extractor_intersect(dp_extractor *extractor, const dp_request *request, int threads, dp_error *error) {
+    if (!dp_wants(request, DP_LINE_INTERSECTION) || extractor->intersections) return true;
+    return (extractor->intersections = dp_find_intersections(extractor->world, threads, error));
 }
 
 bool dp_extractor_aim(const dp_extractor *extractor, dp_workspace *workspace, size_t index, const dp_request *request,

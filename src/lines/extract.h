@@ -44,6 +44,9 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
 bool dp_extract(dp_extractor *extractor, const dp_request *request, const dp_view *view, dp_workers workers);
 void dp_extractor_free(dp_extractor *extractor);
 
+// The last step of preparation, which can also fail for too much work.
+bool dp_extractor_intersect(dp_extractor *extractor, const dp_request *request, int threads, dp_error *error);
+
 // Readies a workspace to run passes on a placement.
 bool dp_extractor_aim(const dp_extractor *extractor, dp_workspace *workspace, size_t placement,
                       const dp_request *request, const dp_view *view);

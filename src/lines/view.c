@@ -97,7 +97,7 @@ dp_viewpoint dp_viewpoint_from(const dp_view *view, const dp_surface *surface, c
     else
         viewpoint.eye = (dp_source){dp_map_point(&placement->to_surface, view->eye), 1};
     for (int i = 0; i < DP_PAGE_SIDES; i++) viewpoint.page[i] = dp_half_space_on(placement, view->bounds[i]);
-    viewpoint.opaque = surface->orientable && !dp_view_is_cut(view) && lies_beyond_near_plane(view, placement->box);
+    viewpoint.opaque = surface->solid && !dp_view_is_cut(view) && lies_beyond_near_plane(view, placement->box);
     if (viewpoint.opaque) find_window(view, surface, placement, &viewpoint);
     return viewpoint;
 }

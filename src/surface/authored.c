@@ -31,6 +31,7 @@ static dp_authored from_normals(const dp_topology *topology, uint32_t edge, uint
 static dp_authored read_edge(const dp_topology *topology, uint32_t edge, uint32_t twin) {
     const dp_mesh *mesh = topology->mesh;
     uint32_t here = topology->source_triangles[edge / 3], there = topology->source_triangles[twin / 3];
+    if (here == there) return DP_AUTHORED_DIAGONAL; // split at a T-junction
     if (mesh->diagonals && mesh->diagonals[here] >> edge % 3 & 1 && mesh->diagonals[there] >> twin % 3 & 1)
         return DP_AUTHORED_DIAGONAL;
     dp_authored authored = mesh->normals ? from_normals(topology, edge, twin) : DP_AUTHORED_NOTHING;

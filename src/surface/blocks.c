@@ -2,7 +2,11 @@
 #include "base/parallel.h"
 #include "base/sets.h"
 #include "base/sort.h"
+#include "kernels/facing.h"
 #include "surface/surface.h"
+
+static const float WIDEST_HOLES = 0.1f; // as a share of a solid part's area
+static const float CRUMB_AREA = 1e-4f;
 
 // Lists the other blocks that a block's rings reach, and returns how many. `seen` has an entry for each block.
 static uint32_t list_neighbors(const dp_surface *surface, uint32_t block, uint32_t *seen, uint32_t *neighbors) {
@@ -78,13 +82,36 @@ bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
     return find_neighbors(surface);
 }
 
+static uint32_t part_of(const dp_surface *surface, uint32_t triangle) {
+    return surface->parts ? surface->parts[triangle] : 0;
+}
+
+// A part with wide holes is a sheet: it may cross their caps, and show its back anywhere. Crumbs do not count.
+static bool has_sheets(const dp_surface *surface, const uint32_t *borders, float *areas_needed) {
+    const dp_fields *fields = &surface->fields;
+    for (size_t i = 0; i < surface->holes.count; i++) {
+        dp_hole_edge edge = surface->holes.items[i];
+        areas_needed[part_of(surface, borders[i] / 3)] +=
+            v3_length(v3_cross(v3_sub(edge.start, edge.hub), v3_sub(edge.end, edge.hub))) / WIDEST_HOLES;
+    }
+    uint32_t sheets = 0;
+    for (uint32_t part = 0; part < surface->part_count; part++) sheets += areas_needed[part] > CRUMB_AREA;
+    for (uint32_t t = 0; sheets && t < surface->triangle_count; t++) {
+        float *needed = areas_needed + part_of(surface, t);
+        if (*needed <= CRUMB_AREA) continue;
+        *needed -= v3_length(triangle_cross(fields->points, fields->triangles, t));
+        sheets -= *needed <= CRUMB_AREA;
+    }
+    return sheets;
+}
+
 // Capping every hole closes the surface, so its inside can be seen only through a cap that faces the eye.
 bool dp_find_holes(dp_surface *surface) {
     const dp_fields *fields = &surface->fields;
     DP_ARRAY(uint32_t) borders = {0};
-    bool ok = surface->orientable = true;
+    bool ok = surface->solid = true;
     for (uint32_t block = 0; ok && block < surface->block_count; block++) {
-        if (surface->block_edges[block] & DP_EDGE_TWISTED) surface->orientable = false;
+        if (surface->block_edges[block] & DP_EDGE_TWISTED) surface->solid = false;
         if (!(surface->block_edges[block] & (DP_EDGE_BORDER | DP_EDGE_JUNCTION))) continue;
         for (uint32_t edge = 3 * surface->block_triangles[block]; ok && edge < 3 * surface->block_triangles[block + 1];
              edge++)
@@ -99,6 +126,7 @@ bool dp_find_holes(dp_surface *surface) {
         v3 mean;
         float count;
     } *hubs = dp_pool_new(&scratch, struct hub, points);
+    float *areas = dp_pool_new(&scratch, float, surface->part_count);
     ok = ok && !scratch.failed && dp_array_resize(&surface->holes, borders.count);
     if (ok) {
         dp_sets_reset(loops, points);
@@ -116,6 +144,7 @@ bool dp_find_holes(dp_surface *surface) {
             surface->holes.items[i] = (dp_hole_edge){fields->points[start], fields->points[end],
                                                      hubs[dp_sets_find(loops, fields->welded[start])].mean};
         }
+        if (has_sheets(surface, borders.items, areas)) surface->solid = false;
     }
     dp_pool_free(&scratch);
     dp_array_free(&borders);

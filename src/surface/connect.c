@@ -19,29 +19,46 @@ static void link_twins(dp_topology *topology, uint32_t a, uint32_t b) {
     topology->edges[a] = topology->edges[b] = 0;
 }
 
-// How flat the surface would be across the edge with these two as twins. With three faces their winding is ignored;
-// with more it tells the two sides of a sheet, or two solids that touch, apart.
-static float flatness(const dp_topology *topology, uint32_t a, uint32_t b, size_t faces) {
+static v3 normal_at(const dp_topology *topology, uint32_t edge) {
+    return v3_unit(triangle_cross(topology->points, topology->triangles, edge / 3));
+}
+
+// How well two of the faces at a junction continue each other; negative if they are folded flat together. With three
+// faces their winding is ignored. With more it tells the two sides of a sheet apart, and a convex pair keeps each of
+// two solids that touch closed.
+static float fitness(const dp_topology *topology, uint32_t a, uint32_t b, size_t faces) {
     bool same_way = topology->triangles[a] == topology->triangles[b];
-    if (same_way && faces > 3) return -1;
-    float cosine = v3_dot(v3_unit(triangle_cross(topology->points, topology->triangles, a / 3)),
-                          v3_unit(triangle_cross(topology->points, topology->triangles, b / 3)));
-    return same_way ? -cosine : cosine;
+    v3 normal = normal_at(topology, a);
+    float cosine = v3_dot(normal, normal_at(topology, b)) * (same_way ? -1.0f : 1.0f);
+    if (cosine < -CONTINUES) return -1;
+    float fit = 1 + cosine + (cosine > CONTINUES ? 3.0f : 0.0f);
+    if (same_way) return faces > 3 ? fit / 16 : fit;
+    bool convex = v3_dot(normal, dp_edge_vector(topology, dp_next_corner(b))) < 0;
+    return fit + (convex && cosine <= CONTINUES ? 2.0f : 0.0f);
+}
+
+// A sheet that passes straight through another stays cut there, so that the crossing is drawn.
+static bool crosses(const dp_topology *topology, uint32_t a, uint32_t b, uint32_t paired) {
+    v3 normal = normal_at(topology, a);
+    return fabsf(v3_dot(normal, normal_at(topology, b))) > CONTINUES &&
+           fabsf(v3_dot(normal, normal_at(topology, paired))) < CONTINUES &&
+           fabsf(v3_dot(normal, normal_at(topology, topology->twins[paired]))) < CONTINUES;
 }
 
 static void pair_at_junction(dp_topology *topology, const uint64_t *pairs, size_t faces) {
+    uint32_t paired = DP_NO_TWIN;
     for (size_t round = 0; faces <= MOST_FACES_TO_PAIR && round < faces / 2; round++) {
-        float best = CONTINUES;
+        float best = 0;
         uint32_t best_a = DP_NO_TWIN, best_b = DP_NO_TWIN;
         for (size_t i = 0; i < faces; i++)
             for (size_t j = 0; j < i; j++) {
                 uint32_t a = dp_pair_value(pairs[i]), b = dp_pair_value(pairs[j]);
                 if (topology->twins[a] != DP_NO_TWIN || topology->twins[b] != DP_NO_TWIN) continue;
-                float flat = flatness(topology, a, b, faces);
-                if (flat > best) best = flat, best_a = a, best_b = b;
+                float fit = fitness(topology, a, b, faces);
+                if (fit > best) best = fit, best_a = a, best_b = b;
             }
-        if (best_a == DP_NO_TWIN) return;
-        link_twins(topology, best_a, best_b);
+        if (best_a == DP_NO_TWIN || (paired != DP_NO_TWIN && crosses(topology, best_a, best_b, paired))) return;
+        link_twins(topology, paired = best_a, best_b);
     }
 }
 
@@ -78,10 +95,9 @@ static void connect_around_vertices(void *context, size_t begin, size_t end, DP_
 bool dp_connect(dp_topology *topology) {
     dp_pool *pool = &topology->pool;
     uint32_t corners = 3 * topology->triangle_count;
-    if (!topology->twins) {
-        topology->twins = dp_pool_new(pool, uint32_t, corners);
-        topology->edges = dp_pool_new(pool, uint8_t, corners);
-    }
+    dp_pool_release(pool, topology->twins), dp_pool_release(pool, topology->edges);
+    topology->twins = dp_pool_new(pool, uint32_t, corners);
+    topology->edges = dp_pool_new(pool, uint8_t, corners);
     edge_lists lists = {topology, dp_pool_new(pool, uint32_t, topology->vertex_count + (size_t)2),
                         dp_pool_new(pool, uint64_t, corners)};
     if (pool->failed) return false;

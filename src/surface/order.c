@@ -3,13 +3,22 @@
 #include "base/sort.h"
 #include "surface/topology.h"
 
+// A sliver's middle corner lies on its long side, to within this much of its short side. So a fine fan's narrow
+// triangles, whose short side is their height, are not slivers.
+static const float SLIVER_SLOPE = 1e-3f;
+
 // A triangle no higher than the rounding of its coordinates has no normal to trust.
-static bool is_degenerate(const dp_topology *topology, uint32_t triangle) {
+static bool is_degenerate(const dp_topology *topology, uint32_t triangle, bool drop_slivers) {
     v3 a = dp_corner_point(topology, 3 * triangle), b = dp_corner_point(topology, 3 * triangle + 1),
        c = dp_corner_point(topology, 3 * triangle + 2);
     v3 ab = v3_sub(b, a), ac = v3_sub(c, a), cross = v3_cross(ab, ac);
     float base_squared = dp_max(v3_dot(ab, ab), v3_dot(ac, ac));
-    return v3_dot(cross, cross) <= base_squared * 1e-14f * (v3_dot(a, a) + 4 * base_squared) + 1e-34f;
+    float cross_squared = v3_dot(cross, cross);
+    if (cross_squared <= base_squared * 1e-14f * (v3_dot(a, a) + 4 * base_squared) + 1e-34f) return true;
+    if (!drop_slivers || cross_squared > base_squared * base_squared * (4 * SLIVER_SLOPE * SLIVER_SLOPE)) return false;
+    v3 sides = {v3_length(ab), v3_length(ac), v3_length(v3_sub(c, b))};
+    return sqrtf(cross_squared) / dp_max(sides.x, dp_max(sides.y, sides.z)) <
+           dp_min(DP_SEAM_GAP, SLIVER_SLOPE * dp_min(sides.x, dp_min(sides.y, sides.z)));
 }
 
 typedef struct ordering {
@@ -48,7 +57,7 @@ static void sort_around_vertices(void *context, size_t begin, size_t end, DP_UNU
     }
 }
 
-static void keep_sound_triangles(const ordering *o) {
+static void keep_sound_triangles(const ordering *o, bool drop_slivers) {
     dp_topology *topology = o->topology;
     uint32_t total = topology->triangle_count, kept = 0, previous_least = UINT32_MAX;
     uint64_t previous_others = 0;
@@ -61,7 +70,7 @@ static void keep_sound_triangles(const ordering *o) {
         uint64_t others = other_vertices(corners, least);
         bool repeated = least == previous_least && others == previous_others;
         previous_least = least, previous_others = others;
-        if (is_degenerate(topology, t)) {
+        if (is_degenerate(topology, t, drop_slivers)) {
             topology->degenerate_count++;
         } else if (repeated) {
             topology->duplicate_count++;
@@ -76,7 +85,7 @@ static void keep_sound_triangles(const ordering *o) {
     topology->box = box;
 }
 
-bool dp_order_triangles(dp_topology *topology) {
+bool dp_order_triangles(dp_topology *topology, bool drop_slivers) {
     dp_pool *pool = &topology->pool;
     uint32_t count = topology->triangle_count;
     const uint32_t *old_triangles = topology->triangles, *old_sources = topology->source_triangles;
@@ -90,7 +99,7 @@ bool dp_order_triangles(dp_topology *topology) {
     dp_sizes_to_starts(cursors, topology->vertex_count);
     for (uint32_t t = 0; t < count; t++) o.sources[cursors[dp_least_vertex(old_triangles + 3 * t)]++] = t;
     dp_parallel_for(topology->threads, topology->vertex_count, 1 << 13, sort_around_vertices, &o);
-    keep_sound_triangles(&o);
+    keep_sound_triangles(&o, drop_slivers);
     dp_pool_release(pool, o.starts);
     dp_pool_release(pool, old_triangles);
     dp_pool_release(pool, old_sources);

@@ -41,7 +41,8 @@ bool dp_surface_shape(dp_surface *surface, float smoothing, dp_workers workers) 
     dp_fields *fields = &surface->fields;
     dp_pool *pool = &surface->pool;
     size_t vertices = dp_padded_vertices(surface), entries = (size_t)fields->ring_rows[surface->block_count] * DP_BLOCK;
-    if (!fields->area) {
+    if (!fields->area || pool->failed) {
+        pool->failed = false; // an earlier try may have run out of memory
         fields->normal = dp_new_vectors(pool, vertices), fields->e1 = dp_new_vectors(pool, vertices);
         dp_vectors scalars = dp_new_vectors(pool, vertices);
         fields->k1 = scalars.x, fields->k2 = scalars.y, fields->area = scalars.z;

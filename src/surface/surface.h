@@ -25,7 +25,7 @@ typedef struct dp_surface {
     uint32_t *block_neighbor_starts, *block_neighbors; // the other blocks that its rings reach
     dp_block_bounds bounds;
 
-    bool orientable;
+    bool solid; // every part has an inside, which can be seen only through its holes
     DP_ARRAY(dp_hole_edge) holes;
 
     bool shaped;     // normals, curvature and gradient weights are there

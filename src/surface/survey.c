@@ -62,10 +62,7 @@ static bool count_flipped(dp_topology *topology, dp_survey *survey) {
 // dp_topology_build without dp_mark_authored, which forgets where each triangle came from.
 static bool clean(dp_topology *topology) {
     dp_transform identity = dp_transform_identity();
-    bool changed = false;
-    return dp_weld_identical(topology, &identity) && dp_order_triangles(topology) && dp_connect(topology) &&
-           dp_weld_seams(topology, &changed) && (!changed || (dp_order_triangles(topology) && dp_connect(topology))) &&
-           dp_orient(topology);
+    return dp_topology_join(topology, &identity) && dp_orient(topology);
 }
 
 static bool survey_mesh(const dp_mesh *mesh, dp_survey *survey) {

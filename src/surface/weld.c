@@ -3,20 +3,6 @@
 #include "base/sort.h"
 #include "surface/topology.h"
 
-// Border vertices this near, as a share of the diagonal, are one: text formats round to about six digits.
-static const float SEAM_GAP = 1e-5f;
-
-static uint32_t spread_bits(uint32_t x) {
-    x = (x | x << 16) & 0x030000ff;
-    x = (x | x << 8) & 0x0300f00f;
-    x = (x | x << 4) & 0x030c30c3;
-    return (x | x << 2) & 0x09249249;
-}
-
-static uint32_t morton_key(v3 cell) {
-    return spread_bits((uint32_t)cell.x) | spread_bits((uint32_t)cell.y) << 1 | spread_bits((uint32_t)cell.z) << 2;
-}
-
 static int compare_points(const void *left, const void *right, void *points) {
     uint32_t i = dp_pair_value(*(const uint64_t *)left), j = dp_pair_value(*(const uint64_t *)right);
     v3 a = ((const v3 *)points)[i], b = ((const v3 *)points)[j];
@@ -47,7 +33,7 @@ static uint32_t list_vertices(dp_topology *topology, const dp_transform *stretch
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         if (!used[v]) continue;
         points[v] = v3_from(d3_scale(d3_from(points[v]), topology->scale));
-        pairs[count++] = dp_pair(morton_key(v3_scale(v3_sub(points[v], low), cells)), v);
+        pairs[count++] = dp_pair(dp_morton_key(v3_scale(v3_sub(points[v], low), cells)), v);
     }
     return count;
 }
@@ -135,11 +121,11 @@ static uint32_t find_or_add(seam_grid *grid, const v3 *points, const float *reac
 
 bool dp_weld_seams(dp_topology *topology, bool *changed) {
     size_t corners = 3 * (size_t)topology->triangle_count, borders = 0;
-    for (size_t edge = 0; edge < corners; edge++) borders += topology->edges[edge] & DP_EDGE_BORDER;
+    DP_EACH_BORDER(edge, topology) borders++;
     if (!borders) return true;
 
     dp_pool scratch = {0};
-    seam_grid grid = {.mask = 1, .low = topology->box.low, .gap = SEAM_GAP * dp_box_diagonal(topology->box)};
+    seam_grid grid = {.mask = 1, .low = topology->box.low, .gap = DP_SEAM_GAP * dp_box_diagonal(topology->box)};
     while (grid.mask < 2 * borders) grid.mask = 2 * grid.mask + 1;
     grid.heads = dp_pool_new(&scratch, uint32_t, grid.mask + (size_t)1);
     grid.next = dp_pool_new(&scratch, uint32_t, topology->vertex_count);
@@ -148,8 +134,7 @@ bool dp_weld_seams(dp_topology *topology, bool *changed) {
     bool ok = !scratch.failed;
     if (ok) {
         // Small details of a large scene have edges shorter than the gap, and must not collapse.
-        for (uint32_t edge = 0; edge < corners; edge++) {
-            if (!(topology->edges[edge] & DP_EDGE_BORDER)) continue;
+        DP_EACH_BORDER(edge, topology) {
             float reach = dp_min(grid.gap, 0.1f * v3_length(dp_edge_vector(topology, edge)));
             uint32_t a = topology->triangles[edge], b = topology->triangles[dp_next_corner(edge)];
             reaches[a] = dp_max(reaches[a], reach), reaches[b] = dp_max(reaches[b], reach);
