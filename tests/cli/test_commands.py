@@ -40,7 +40,6 @@ def test_json_holds_a_framed_drawing(projection):
     assert np.median(np.abs(project(drawing, points_of(drawing, "xyz")) - xy)) < 0.5
 
 
-@pytest.mark.xfail(reason="a line that is led into other ink moves its end on the page but not on the model")
 def test_every_point_on_the_model_lies_under_its_point_on_the_page():
     drawing = drawn("ball.ply", "--view", "-40,-15")
     assert np.abs(project(drawing, points_of(drawing, "xyz")) - points_of(drawing)).max() < 4
