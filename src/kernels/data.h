@@ -136,6 +136,7 @@ typedef struct dp_pass_data {
     float floor;        // the least strength that can matter
     float sign;         // picks one of two families that differ only in sign
     float blur;         // see pass_apparent_slope; 0 leaves q1 as the paper has it
+    float base_scale;   // of the base beneath relief
     int levels;         // of isophotes
     dp_half_space kept; // by the cutting plane
 

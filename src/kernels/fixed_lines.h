@@ -77,6 +77,18 @@ DP_PASS(relief_slope) {
     store_strength(d, first, vv2_length(uphill), vv2_unit(uphill));
 }
 
+// The slope also peaks beside a step or a rim, where the base cuts the corner. There the base itself bends across the
+// line, so its turn over part of its own scale is taken off the strength.
+DP_PASS(relief_excess) {
+    const dp_fields *s = &d->surface;
+    vv2 across = {vload(d->across_u + first), vload(d->across_v + first)};
+    vv3 turn = {vv2_dot(gradient(s, d->given_vectors.x, first), across),
+                vv2_dot(gradient(s, d->given_vectors.y, first), across),
+                vv2_dot(gradient(s, d->given_vectors.z, first), across)};
+    vfloat bend = vv2_dot(to_tangent(load_frame(s, first), turn), across);
+    vstore(d->strength + first, vpositive(vload(d->strength + first) - 0.6f * d->base_scale * vabs(bend)));
+}
+
 DP_PASS(curvature_sum) {
     vstore(d->shade + first, vload(d->surface.k1 + first) + vload(d->surface.k2 + first));
 }

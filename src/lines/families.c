@@ -58,7 +58,7 @@ static const dp_family FAMILIES[DP_LINE_TYPE_COUNT] = {
                              .rules = DP_TRACE_STEADY,
                              .threshold = 0.05f},
     [DP_LINE_RELIEF] = {.fixed = true,
-                        .steps = {{DP_PASS_relief_slope, false, 0}, PEAKS},
+                        .steps = {{DP_PASS_relief_slope, false, 0}, PEAKS, {DP_PASS_relief_excess, false, 0}},
                         .rules = DP_TRACE_MAXIMUM | DP_TRACE_STEADY,
                         .threshold = 0.17f,
                         .scale_free = true},

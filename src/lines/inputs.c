@@ -4,8 +4,6 @@
 #include "base/parallel.h"
 #include "surface/smooth.h"
 
-// In feature scales: what is wider than this is the base, not relief on it.
-static const float RELIEF_BASE = 8;
 // In feature scales: the blur between the two finest scales of exaggerated shading.
 static const float FIRST_STEP = 1.5f;
 
@@ -135,7 +133,7 @@ bool dp_inputs_update(dp_inputs *inputs, const dp_world *world, size_t index, co
     if (dp_wants(request, DP_LINE_LAPLACIAN) && !inputs->normal_laplacian.x)
         ok = make_normal_laplacian(inputs, surface, workers);
     if (ok && dp_wants(request, DP_LINE_RELIEF) && !inputs->base_normals.x)
-        ok = make_smoother_normals(inputs, surface, RELIEF_BASE * feature_scale, &inputs->base_normals, workers);
+        ok = make_smoother_normals(inputs, surface, DP_RELIEF_BASE * feature_scale, &inputs->base_normals, workers);
     dp_shading shading = dp_uses_shading(request) ? request->options->shading : DP_SHADING_DIFFUSE;
     if (ok && shading == DP_SHADING_EXAGGERATED)
         ok = inputs->scales[0].x || make_scales(inputs, surface, workers);

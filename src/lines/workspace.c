@@ -33,6 +33,7 @@ void dp_workspace_bind(dp_workspace *workspace, const dp_surface *surface, const
     workspace->surface = surface;
     data->surface = surface->fields;
     data->given = inputs->given;
+    data->base_scale = DP_RELIEF_BASE * inputs->feature_scale;
     data->levels = options->isophotes;
     data->lamp_count = 0;
     // Weights follow a power of the scale, and sum to 1.
