@@ -5,7 +5,7 @@
 #include "surface/smooth.h"
 
 // In feature scales: the blur between the two finest scales of exaggerated shading.
-static const float FIRST_STEP = 1.5f;
+static const float FIRST_STEP = 1;
 
 bool dp_uses_shading(const dp_request *request) {
     return dp_wants(request, DP_LINE_PEL) || dp_wants(request, DP_LINE_ISOPHOTE) ||

@@ -4,7 +4,7 @@
 #include "lines/request.h"
 
 // In feature scales: the length that makes curvature dimensionless for shading.
-#define DP_CURVATURE_UNIT 12.0f
+#define DP_CURVATURE_UNIT 7.0f
 // In feature scales: what is wider than this is the base, not relief on it.
 #define DP_RELIEF_BASE 7.0f
 

@@ -14,8 +14,9 @@ static const float PEN_BLUR = 1;           // in widths of a typical wrinkle
 
 // PEL thresholds beside that of diffuse shading.
 static const float SHADING_CONTRAST[DP_SHADING_COUNT] = {
-    [DP_SHADING_DIFFUSE] = 1,           [DP_SHADING_ENHANCED] = 1.4f, [DP_SHADING_EXAGGERATED] = 1.4f,
-    [DP_SHADING_MEAN_CURVATURE] = 1.5f, [DP_SHADING_SCALAR] = 0.25f,  [DP_SHADING_COLOR] = 0.5f};
+    [DP_SHADING_DIFFUSE] = 1,         [DP_SHADING_ENHANCED] = 1.5f,
+    [DP_SHADING_EXAGGERATED] = 1.25f, [DP_SHADING_MEAN_CURVATURE] = 1.75f,
+    [DP_SHADING_SCALAR] = 0.25f,      [DP_SHADING_COLOR] = 0.5f};
 
 static uint32_t style_lines(const dp_options *options, const dp_view *view) {
     uint32_t lines = DP_LINE_BIT(DP_LINE_CONTOUR) | DP_LINE_BIT(DP_LINE_BORDER) | DP_LINE_BIT(DP_LINE_CREASE) |
