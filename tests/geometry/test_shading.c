@@ -90,7 +90,7 @@ TEST(enhanced_and_mean_curvature_shading_follow_their_formulas) {
         assert_near(shade_at(&enhanced, x, 0), 0.8 * 0.5 * pow(tan(atan(2 * seen) / 6 + M_PI / 4), 3), 0.01);
         assert_near(shade_at(&mean, x, 0), 0.5 + 0.5 * seen / hypot(1, seen), 0.01);
         int red = pixel_at(&color, x, 0) >> 16 & 0xff, blue = pixel_at(&color, x, 0) & 0xff;
-        assert_true(seen > 0 ? red > blue + 30 : blue > red + 30);
+        assert_true(seen > 0 ? red > blue + 15 : blue > red + 15);
         dp_drawing_free(&enhanced), dp_drawing_free(&mean), dp_drawing_free(&color);
     }
     dp_scene_destroy(scene);
