@@ -35,6 +35,13 @@ typedef struct dp_draw_report {
     double smooth;                        // as used
 } dp_draw_report;
 
+// How lengths on a page stand to real ones.
+typedef struct dp_true_scale {
+    double ratio;      // a length on paper over the real one; 0 if the page has no true scale
+    bool bar;          // the page shows a scale bar
+    bool unit_assumed; // nothing gave the model's unit, and it was taken as millimetres
+} dp_true_scale;
+
 // Zero it before its first use. Drawing into it again reuses its memory. It does not refer to its scene or model.
 typedef struct dp_drawing {
     int width, height;
@@ -44,6 +51,8 @@ typedef struct dp_drawing {
     const uint32_t *underlay; // NULL, or width x height pixels of opaque 0xAARRGGBB to show beneath the strokes
     const dp_stroke *strokes;
     size_t stroke_count;
+    dp_true_scale scale;
+    dp_export output;
     dp_draw_report report;
     struct dp_drawing_storage *storage;
 } dp_drawing;

@@ -74,6 +74,33 @@ typedef struct dp_light {
     double region_center[3], region_radius;
 } dp_light;
 
+// The length of one unit of the model's coordinates. DP_UNIT_AUTO takes what the file states.
+typedef enum dp_unit { DP_UNIT_AUTO, DP_UNIT_UM, DP_UNIT_MM, DP_UNIT_CM, DP_UNIT_M, DP_UNIT_IN, DP_UNIT_FT } dp_unit;
+
+// DP_SVG_AUTO is DP_SVG_PLOT for the plotter style, and outlines for the rest.
+typedef enum dp_svg { DP_SVG_AUTO, DP_SVG_OUTLINES, DP_SVG_CENTERLINES, DP_SVG_PLOT } dp_svg;
+typedef enum dp_pens { DP_PENS_LAYER, DP_PENS_COLOR, DP_PENS_ONE } dp_pens;
+typedef enum dp_lift { DP_LIFT_Z, DP_LIFT_SERVO } dp_lift;
+
+// With a `pen_width` of 0, all of it is taken from the default options.
+typedef struct dp_plotter {
+    double pen_width; // mm
+    dp_pens pens;
+    bool turn;   // a quarter turn anticlockwise, so that the page's height lies along X
+    double feed; // mm a minute with the pen down; or DP_AUTO
+    dp_lift lift;
+    double z_up, z_down;         // mm
+    double servo_up, servo_down; // the S of M3
+    double pen_delay;            // seconds after each move of the pen; or DP_AUTO
+} dp_plotter;
+
+// How a page is written to files. A drawing or a sheet carries its own; zeroed, it holds the defaults.
+typedef struct dp_export {
+    dp_svg svg;
+    bool transparent; // leaves out the ground
+    dp_plotter plotter;
+} dp_export;
+
 typedef struct dp_options {
     // Lines
     uint32_t lines;                       // DP_LINE_BIT of each family; 0 for the style's own
@@ -107,6 +134,14 @@ typedef struct dp_options {
     dp_hidden hidden;
     dp_underlay underlay;
     double line_width; // multiplies the style's widths
+    int whole_page;    // for a panel of a sheet: the sheet's shorter side in pixels, which sets line weights; else 0
+
+    // True scale
+    double scale; // a length on paper over the real one; or DP_AUTO to fit the page
+    dp_unit unit;
+    bool scale_bar;
+
+    dp_export output;
 
     // Machine. None of these changes the drawing.
     int threads; // 0 for one a core
@@ -147,6 +182,7 @@ typedef struct dp_option {
     const char *group; // a heading; the options of a group stand together
     dp_option_type type;
     bool automatic;             // "auto" leaves the choice to drypoint
+    bool ratio;                 // a number that may also be written as A:B
     size_t offset;              // of its field in dp_options
     double min, max;            // of a number, inclusive
     const char *unit;           // or NULL

@@ -279,6 +279,7 @@ bool dp_compare(dp_model *model, const dp_scene *scene, const dp_options *option
                 const dp_progress *progress, dp_comparison *comparison, dp_error *error) {
     dp_comparison_free(comparison);
     if (!dp_options_check(options, error)) return false;
+    if (options->scale > 0) return dp_fail(error, DP_ERROR_OPTION, "scale: a comparison always fits the page");
     if (shadings >> DP_SHADING_COUNT) return dp_fail(error, DP_ERROR_OPTION, "invalid set of shadings");
     if (shadings && options->lines && !(options->lines & SHADED_LINES))
         return dp_fail(error, DP_ERROR_OPTION, "comparing shadings needs pel or isophote among the lines");

@@ -7,6 +7,7 @@
 #include "curves/visible.h"
 #include "lines/families.h"
 #include "scene/camera.h"
+#include "scene/scale.h"
 #include "style/strokes.h"
 #include "style/underlay.h"
 #include "surface/curviness.h"
@@ -136,8 +137,10 @@ bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera
                             .height = options->height,
                             .mm_per_pixel = options->mm_per_pixel,
                             .camera = *camera,
+                            .output = options->output,
                             .storage = drawing->storage};
     if (!dp_options_check(options, error) || !dp_camera_check(camera, error)) return false;
+    if (!dp_scale_of_camera(model->scene, options, camera, &drawing->scale, error)) return false;
     dp_workers workers = {dp_kernels_for(options->simd), dp_thread_count(options->threads)};
     if (!workers.kernels)
         return dp_fail(error, DP_ERROR_OPTION, "simd: this processor lacks that instruction set; use auto or baseline");

@@ -113,7 +113,9 @@ dp_sheet dp_sheet_of(const dp_panel *panel) {
                       .mm_per_pixel = drawing->mm_per_pixel,
                       .ground = {drawing->ground[0], drawing->ground[1], drawing->ground[2]},
                       .panels = panel,
-                      .panel_count = 1};
+                      .panel_count = 1,
+                      .scale = drawing->scale,
+                      .output = drawing->output};
 }
 
 bool dp_drawing_save(const dp_drawing *drawing, const char *path, dp_error *error) {

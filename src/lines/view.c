@@ -33,7 +33,9 @@ dp_view dp_view_from(const dp_world *world, const dp_camera *camera, const dp_op
                     .down = v3_from(down),
                     .forward = v3_from(forward),
                     .shift = v3_from((d3){-d3_dot(eye, right), -d3_dot(eye, down), -d3_dot(eye, forward)})};
-    view.dot_pixels = dp_max(dp_min((float)options->width, (float)options->height) / PAGE_DOTS, LEAST_DOT_PIXELS);
+    float side =
+        options->whole_page > 0 ? (float)options->whole_page : dp_min((float)options->width, (float)options->height);
+    view.dot_pixels = dp_max(side / PAGE_DOTS, LEAST_DOT_PIXELS);
     view.size = v2_scale((v2){(float)options->width, (float)options->height}, 1 / view.dot_pixels);
     view.focal = (float)(view.size.y /
                          (view.ortho ? camera->ortho_height / world->diagonal : 2 * tan(dp_radians(camera->fov) / 2)));

@@ -36,7 +36,7 @@ static const char *const phrases[] = {
 void dp_option_describe(const dp_option *option, char *text, size_t size) {
     if (size == 0) return;
     locale_t locale = dp_enter_c_locale();
-    text[0] = '\0';
+    snprintf(text, size, "%s", option->ratio ? "A:B, such as 1:2, or " : "");
     for (const char *c = phrases[option->type]; *c; c++) {
         if (*c == '#') {
             dp_append(text, size, "from %g to %g", option->min, option->max);

@@ -170,5 +170,11 @@ bool dp_options_check(const dp_options *options, dp_error *error) {
         if (!is_valid(option, options)) return refuse(option, NULL, error);
     if (options->camera && !(is_unset(options->eye) && is_unset(options->target)))
         return dp_fail(error, DP_ERROR_OPTION, "camera cannot be combined with eye or target");
+    if (options->scale > 0 && options->ortho_height > 0)
+        return dp_fail(error, DP_ERROR_OPTION, "scale cannot be combined with ortho-height");
+    const dp_plotter *plotter = &options->output.plotter;
+    if (plotter->z_up == plotter->z_down || plotter->servo_up == plotter->servo_down)
+        return dp_fail(error, DP_ERROR_OPTION, "the pen would never lift: %s are equal",
+                       plotter->z_up == plotter->z_down ? "z-up and z-down" : "servo-up and servo-down");
     return true;
 }

@@ -56,6 +56,15 @@ static bool take_number_or_auto(const char **cursor, const dp_option *option, do
     return take(cursor, "auto") || (take_number(cursor, number) && *number != DP_AUTO);
 }
 
+static bool take_ratio(const char **cursor, const dp_option *option, double *number) {
+    if (!take_number_or_auto(cursor, option, number)) return false;
+    double divisor;
+    if (*number <= 0 || !(take(cursor, ":") || take(cursor, "/"))) return true;
+    if (!take_number(cursor, &divisor) || divisor <= 0) return false;
+    *number /= divisor;
+    return true;
+}
+
 static bool take_integer(const char **cursor, int *integer) {
     double number;
     if (!take_number(cursor, &number) || number != floor(number) || fabs(number) > INT_MAX) return false;
@@ -187,7 +196,7 @@ static bool take_value(const char **cursor, const dp_option *option, dp_options 
     case DP_OPTION_INTEGER:
         return take_integer(cursor, field);
     case DP_OPTION_NUMBER:
-        return take_number_or_auto(cursor, option, field);
+        return (option->ratio ? take_ratio : take_number_or_auto)(cursor, option, field);
     case DP_OPTION_CHOICE:
         return take_choice(cursor, option->choices, field);
     case DP_OPTION_CHOICES:

@@ -26,6 +26,10 @@ static const char *const shading_names[] = {"diffuse", "enhanced", "exaggerated"
 static const char *const style_names[] = {"ink", "technical", NULL};
 static const char *const hidden_names[] = {"none", "dashed", NULL};
 static const char *const underlay_names[] = {"none", "shading", "curvature", NULL};
+static const char *const unit_names[] = {"auto", "um", "mm", "cm", "m", "in", "ft", NULL};
+static const char *const svg_names[] = {"auto", "outlines", "centerlines", "plot", NULL};
+static const char *const pens_names[] = {"layer", "color", "one", NULL};
+static const char *const lift_names[] = {"z", "servo", NULL};
 static const char *const simd_names[] = {"auto", "baseline", "avx2", "avx512", NULL};
 
 const char *const dp_view_names[] = {"front", "back", "left", "right", "top", "bottom", "iso", "three-quarter", NULL};
@@ -100,6 +104,39 @@ static const dp_option table[] = {
      .help = "A picture beneath the lines."},
     {OPTION("Page", "line-width", NUMBER, line_width, "W", "1"), .min = 0.01, .max = 50,
      .help = "Multiplies the style's widths."},
+
+    {OPTION("True scale", "scale", NUMBER, scale, "A:B", "auto"), .automatic = true, .ratio = true, .min = 1e-9,
+     .max = 1e9, .help = "Paper to reality, in parallel projection. By default the model is fitted to the page."},
+    {OPTION("True scale", "unit", CHOICE, unit, "NAME", "auto"), .choices = unit_names,
+     .help = "The model's unit of length; by default what the file states, or mm for STL."},
+    {OPTION("True scale", "scale-bar", SWITCH, scale_bar, NULL, "on"),
+     .help = "A page at true scale has a scale bar in its bottom margin."},
+
+    {OPTION("Files", "svg", CHOICE, output.svg, "NAME", "auto"), .choices = svg_names,
+     .help = "Strokes in SVG: filled outlines, editable centre lines, or a plotter's paths (as for its style)."},
+    {OPTION("Files", "transparent", SWITCH, output.transparent, NULL, "off"),
+     .help = "Leaves out the ground in PNG, SVG and PDF."},
+
+    {OPTION("Plotter", "pen-width", NUMBER, output.plotter.pen_width, "MM", "0.3"), .min = 0.01, .max = 10,
+     .unit = "mm", .help = "Ends nearer than half of this are joined, and lines that run so near are inked once."},
+    {OPTION("Plotter", "pens", CHOICE, output.plotter.pens, "NAME", "layer"), .choices = pens_names,
+     .help = "A pen for each layer, a pen for each colour, or one for all."},
+    {OPTION("Plotter", "turn-page", SWITCH, output.plotter.turn, NULL, "off"),
+     .help = "Turns HPGL and G-code a quarter turn, so that the page's height lies along X."},
+    {OPTION("Plotter", "feed", NUMBER, output.plotter.feed, "F", "auto"), .automatic = true, .min = 1, .max = 60000,
+     .unit = "mm a minute", .help = "The speed of drawing; by default 1500 in G-code, and the plotter's own in HPGL."},
+    {OPTION("Plotter", "lift", CHOICE, output.plotter.lift, "NAME", "z"), .choices = lift_names,
+     .help = "What lifts the pen in G-code: the Z axis, or a servo on the spindle's output."},
+    {OPTION("Plotter", "z-up", NUMBER, output.plotter.z_up, "Z", "3"), .min = -100, .max = 100, .unit = "mm",
+     .help = "The height of the lifted pen."},
+    {OPTION("Plotter", "z-down", NUMBER, output.plotter.z_down, "Z", "0"), .min = -100, .max = 100, .unit = "mm",
+     .help = "The height of the pen on the paper."},
+    {OPTION("Plotter", "servo-up", NUMBER, output.plotter.servo_up, "S", "0"), .max = 65535,
+     .help = "The S of M3 that lifts the pen; 0 is sent as M5."},
+    {OPTION("Plotter", "servo-down", NUMBER, output.plotter.servo_down, "S", "1000"), .max = 65535,
+     .help = "The S of M3 that lowers the pen."},
+    {OPTION("Plotter", "pen-delay", NUMBER, output.plotter.pen_delay, "S", "auto"), .automatic = true, .max = 10,
+     .unit = "seconds", .help = "The wait after the pen rises or falls in G-code; by default 0.2 for a servo."},
 
     {OPTION("Machine", "threads", INTEGER, threads, "N", "0"), .max = 1024,
      .help = "Threads to use; 0 for one a core. Any number gives the same drawing."},

@@ -1,4 +1,4 @@
-target_sources(drypoint PRIVATE build.c describe.c draft.c polygon.c pose.c scene.c select.c)
+target_sources(drypoint PRIVATE build.c describe.c draft.c polygon.c pose.c scale.c scene.c select.c)
 
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
 target_link_libraries(drypoint PRIVATE PkgConfig::jansson)

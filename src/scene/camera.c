@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "scene/framing.h"
+#include "scene/scale.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -72,7 +73,7 @@ static bool is_given(const double *vector) {
 }
 
 static bool is_parallel(const dp_options *options) {
-    return options->ortho || options->ortho_height > 0;
+    return options->ortho || options->ortho_height > 0 || options->scale > 0;
 }
 
 static void frame_view(dp_extent *extent, const dp_options *options, d3 up, dp_camera *camera) {
@@ -140,11 +141,26 @@ static bool recall_camera(const dp_scene *scene, const dp_options *options, dp_c
     return true;
 }
 
+static bool set_true_scale(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
+    double mm_per_unit = dp_mm_per_unit(scene, options, NULL), page_mm = options->height * options->mm_per_pixel;
+    if (mm_per_unit == 0) return dp_refuse_unit(error);
+    dp_extent extent;
+    bool fits = dp_extent_build(&extent, scene, error);
+    if (fits) {
+        dp_view_axes axes = dp_view_axes_of(backward(camera), d3_load(camera->up));
+        double least_height = dp_frame_height(&extent, &axes, options, d3_load(camera->target));
+        fits = dp_check_fit(options, page_mm / (least_height * mm_per_unit), error);
+        camera->ortho_height = page_mm / (options->scale * mm_per_unit);
+    }
+    dp_extent_free(&extent);
+    return fits;
+}
+
 bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
     if (!dp_options_check(options, error)) return false;
     dp_error cause;
     if ((options->camera ? recall_camera : place_camera)(scene, options, camera, &cause) &&
-        dp_camera_check(camera, &cause))
+        dp_camera_check(camera, &cause) && (options->scale <= 0 || set_true_scale(scene, options, camera, &cause)))
         return true;
     return dp_fail(error, cause.status, "%s: %s", scene->source ? scene->source : "empty scene", cause.message);
 }

@@ -157,7 +157,7 @@ TEST(the_underlay_and_the_ground_show) {
 TEST(a_sheet_shows_its_panels_and_labels) {
     dp_drawing full = make_sampler(), empty = drawing_of(NULL, 0, SAMPLER_WIDTH, SAMPLER_HEIGHT);
     dp_panel panels[] = {{&empty, 0, 0, "a < b"}, {&full, 310, 0, NULL}};
-    dp_sheet sheet = {610, 240, DP_SCREEN_MM_PER_PIXEL, {255, 255, 255}, 20, panels, 2};
+    dp_sheet sheet = {610, 240, DP_SCREEN_MM_PER_PIXEL, {255, 255, 255}, 20, .panels = panels, .panel_count = 2};
     assert_true(dp_sheet_save(&sheet, "sheet.png", NULL) && dp_sheet_save(&sheet, "sheet.svg", NULL));
     picture ours = read_png("sheet.png"), alone = render(&full);
     assert_near(ink(&ours, 310, 610), ink(&alone, 0, SAMPLER_WIDTH), 0.5);
