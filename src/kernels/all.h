@@ -4,6 +4,7 @@
 #include "kernels/cull.h"
 #include "kernels/edges.h"
 #include "kernels/fixed_lines.h"
+#include "kernels/folds.h"
 #include "kernels/shading.h"
 #include "kernels/shape.h"
 #include "kernels/trace.h"

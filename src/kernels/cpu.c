@@ -28,14 +28,37 @@ static void cull(const dp_block_bounds *bounds, const dp_viewpoint *view, size_t
     }
 }
 
-static size_t find_candidates(const dp_pass_data *data, int rules, uint32_t begin, uint32_t end, uint32_t *found) {
+// No loop here branches on the data: a mispredicted branch costs as much as several triangles.
+DP_KERNEL size_t sift(const dp_pass_data *data, int rules, const uint32_t *from, uint32_t begin, uint32_t end,
+                      uint32_t *found) {
     const int *code = data->code;
     size_t count = 0;
-    for (uint32_t triangle = begin; triangle < end; triangle++) {
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t triangle = from ? from[i] : i;
         const uint32_t *corners = data->surface.triangles + 3 * (size_t)triangle;
+        int a = code[corners[0]], b = code[corners[1]], c = code[corners[2]];
         found[count] = triangle;
-        count += may_hold_line(code[corners[0]], code[corners[1]], code[corners[2]], rules);
+        count += from ? crosses(a, b, rules) | crosses(a, c, rules) : may_hold_line(a, b, c, rules);
     }
+    return count;
+}
+
+static size_t find_candidates(const dp_pass_data *data, int rules, uint32_t begin, uint32_t end, uint32_t *found) {
+    if (rules & DP_TRACE_LEVELS) return sift(data, DP_TRACE_LEVELS, NULL, begin, end, found);
+    if (!(rules & DP_TRACE_UNORIENTED)) return sift(data, 0, NULL, begin, end, found);
+    return sift(data, DP_TRACE_UNORIENTED, found, 0, sift(data, DP_TRACE_UNORIENTED, NULL, begin, end, found), found);
+}
+
+static size_t find_folds(const dp_fields *fields, dp_glance glance, uint32_t begin, uint32_t end, uint32_t *found) {
+    uint8_t near[DP_BATCH];
+    uint32_t triangles[DP_BATCH + 1], listed = 0;
+    const uint32_t *facets = fields->facets + begin;
+    for (size_t i = 0; i < end - begin; i++) near[i] = may_fold(facets[i], glance);
+    for (uint32_t i = 0; i < end - begin; i++) triangles[listed] = begin + i, listed += near[i];
+    size_t count = 0;
+    for (uint32_t i = 0; i < listed; i++)
+        for (uint32_t edge = 3 * triangles[i]; edge < 3 * triangles[i] + 3; edge++)
+            found[count] = edge, count += edge_may_fold(fields, edge, glance);
     return count;
 }
 
@@ -51,11 +74,9 @@ static dp_ring_extent bound_rings(const dp_fields *fields, uint32_t first, uint3
     for (uint32_t lanes = 0; lanes < count; lanes += DP_LANES) {
         vfloat radius, cosine;
         measure_ring(fields, first + lanes, center, extent.axis, &radius, &cosine);
-        vint open = ring_is_open(fields, first + lanes);
         for (uint32_t lane = 0; lane < DP_LANES && lanes + lane < count; lane++) {
             extent.radius = dp_max(extent.radius, radius[lane]);
             extent.least_cosine = dp_min(extent.least_cosine, cosine[lane]);
-            extent.open |= open[lane] != 0;
         }
     }
     return extent;
@@ -79,5 +100,5 @@ static void sum_rows(const dp_neighborhood *near, const float *rows, v3 point, f
 }
 
 #define DP_PASS_ENTRY(name) [DP_PASS_##name] = run_##name,
-const dp_kernels DP_TABLE = {DP_TABLE_NAME, {DP_EACH_PASS(DP_PASS_ENTRY)}, cull, find_candidates, bound_rings,
-                             sum_rows};
+const dp_kernels DP_TABLE = {
+    DP_TABLE_NAME, {DP_EACH_PASS(DP_PASS_ENTRY)}, cull, find_candidates, find_folds, bound_rings, sum_rows};

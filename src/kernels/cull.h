@@ -51,9 +51,10 @@ DP_KERNEL vint cull_blocks(const dp_block_bounds *bounds, const dp_viewpoint *vi
     vfloat axis_cos = vv3_dot(to_eye, vv3_load(bounds->axis, first)) / distance;
     vfloat reach =
         vsqrt(vpositive(1.0f - axis_cos * axis_cos)) * cone_sin + radius * view->eye.w / distance + DP_CULL_MARGIN;
-    vint away = axis_cos * cone_cos<-reach, facing = axis_cos * cone_cos> reach;
+    vfloat middle = axis_cos * cone_cos;
+    vint away = middle<-reach, unfolded = vabs(middle)> reach + vload(bounds->bend + first);
 
-    vint flags = (DP_BLOCK_SEEN | DP_BLOCK_FOLDS | DP_BLOCK_ON_PAGE) & ~vflag(away | facing, DP_BLOCK_FOLDS);
+    vint flags = (DP_BLOCK_SEEN | DP_BLOCK_FOLDS | DP_BLOCK_ON_PAGE) & ~vflag(unfolded, DP_BLOCK_FOLDS);
     if (view->opaque && !view->see_through)
         flags &= ~vflag(away & outside_any(view->window, center, radius), DP_BLOCK_SEEN);
     return flags & ~vflag(outside_any(view->page, center, radius), ~0);

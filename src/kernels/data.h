@@ -9,10 +9,12 @@ typedef uchar uint8_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 #define DP_GLOBAL __global
+#define DP_PREFETCH(array, index) ((void)0)
 #else
 #include <stdbool.h>
 #include <stdint.h>
 #define DP_GLOBAL
+#define DP_PREFETCH(array, index) __builtin_prefetch((array) + (index)) // a hint: it may point past the end
 #endif
 
 #define DP_KERNEL static inline __attribute__((always_inline))
@@ -58,6 +60,7 @@ typedef struct dp_fields {
     DP_GLOBAL v3 *points;
     DP_GLOBAL uint32_t *triangles, *twins; // for each corner
     DP_GLOBAL uint8_t *edges;              // for each corner: DP_EDGE_ flags
+    DP_GLOBAL uint32_t *facets;            // for each triangle: see folds.h
     DP_GLOBAL uint32_t *welded;            // for each vertex: a number shared by its copies across creases
 
     dp_vectors position; // `points` again, laid out for vector loads
@@ -77,6 +80,7 @@ typedef struct dp_fields {
 typedef struct dp_block_bounds {
     dp_vectors center, axis;
     DP_GLOBAL float *radius, *cone_cos, *cone_sin;
+    DP_GLOBAL float *bend; // the most that a normal changes across an edge of the triangles that it owns
 } dp_block_bounds;
 
 enum {
@@ -107,6 +111,12 @@ typedef struct dp_viewpoint {
     dp_half_space window[DP_PAGE_SIDES]; // covers every hole that opens towards the eye
     int see_through;                     // hidden lines are wanted too
 } dp_viewpoint;
+
+// The way to the eye from a block, in the units of a facet's normal, and how far off that can be within the block.
+typedef struct dp_glance {
+    v3 toward_eye;
+    float slack;
+} dp_glance;
 
 typedef struct dp_lamp {
     dp_source source;
@@ -164,6 +174,8 @@ enum {
     DP_TRACE_STEADY = 8,       // drop a crossing that is only a jump in direction
     DP_TRACE_OFF_CONTOUR = 16, // leave triangles on the contour to the contour's own edges
     DP_TRACE_LEVELS = 32,      // a line at every whole number, not at zero alone
+    DP_TRACE_BEND = 256,       // tell ridges from valleys
+    DP_TRACE_MACHINED = 512,   // some of the triangles may be machined; if not, their flags need no reading
     DP_TRACE_AS_SEEN = 128,    // strengths are in `shade`
     DP_TRACE_SMOOTH_ONLY = 64, // skip DP_EDGE_BARE triangles
 };

@@ -34,10 +34,9 @@ DP_KERNEL bool is_fold(const dp_fields *s, const dp_viewpoint *view, uint32_t ed
     return differ != !!(s->edges[edge] & DP_EDGE_TWISTED);
 }
 
-// Each edge is taken once, from the lesser of its halves.
 DP_KERNEL bool trace_contour(const dp_fields *s, const dp_viewpoint *view, uint32_t edge, dp_segment *segment) {
     uint32_t twin = s->twins[edge];
-    if (twin == DP_NO_TWIN || twin < edge || !is_fold(s, view, edge)) return false;
+    if (!is_fold(s, view, edge)) return false;
     start_edge_segment(s, edge, segment);
     // A face folded flat onto its twin, as on a two-sided sheet, is as good as convex.
     if (!(s->edges[edge] & DP_EDGE_CREASE) && !is_convex(s, edge) && !view->see_through &&

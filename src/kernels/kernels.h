@@ -8,7 +8,7 @@
 // clang-format off
 #define DP_EACH_PASS(X) \
     X(normals) X(curvature) X(to_tensor) X(from_tensor) X(gradient_weights) X(strength_slope) X(apparent_slope) X(view_curvature) \
-    X(radial_curvature) X(radial_slope) X(principal_highlight) X(laplacian) X(contour_vertices) \
+    X(radial_curvature) X(radial_slope) X(principal_highlight) X(laplacian) \
     X(greatest_curvature) X(parabolic) X(section) X(demarcating) X(relief_slope) X(relief_excess) X(curvature_sum) \
     X(normal_laplacian) X(diffuse) X(enhanced) X(exaggerated) X(given_shade) X(shade_gradient) X(fade_lighting) \
     X(blend_lighting) X(isophote)
@@ -16,6 +16,9 @@
 
 #define DP_PASS_ENUMERATOR(name) DP_PASS_##name,
 typedef enum dp_pass { DP_PASS_NONE, DP_EACH_PASS(DP_PASS_ENUMERATOR) DP_PASS_COUNT } dp_pass;
+
+// The most triangles that are searched at once.
+#define DP_BATCH 64
 
 // Smoothing averages rows of this many numbers.
 #define DP_ROW 16
@@ -32,7 +35,6 @@ typedef struct dp_ring_extent {
     float radius;
     v3 axis;            // the mean normal of their faces
     float least_cosine; // between it and any of those normals
-    bool open;          // some ring ends at a crease or border
 } dp_ring_extent;
 
 typedef struct dp_kernels {
@@ -46,8 +48,11 @@ typedef struct dp_kernels {
     // DP_BLOCK_ flags for blocks `begin` to `end`, both multiples of DP_BLOCK.
     void (*cull)(const dp_block_bounds *bounds, const dp_viewpoint *view, size_t begin, size_t end, uint8_t *flags);
 
-    // Lists the triangles from `begin` to `end` that may hold a line, and returns how many.
+    // Lists the triangles from `begin` to `end`, at most DP_BATCH, that may hold a line, and returns how many.
     size_t (*find_candidates)(const dp_pass_data *data, int rules, uint32_t begin, uint32_t end, uint32_t *found);
+
+    // Lists the half-edges of those triangles that may be contours, given the way to the eye from their block.
+    size_t (*find_folds)(const dp_fields *fields, dp_glance glance, uint32_t begin, uint32_t end, uint32_t *found);
 
     // For the `count` vertices from `first`, the start of a block. The radius is measured from `center`.
     dp_ring_extent (*bound_rings)(const dp_fields *fields, uint32_t first, uint32_t count, v3 center);

@@ -23,13 +23,11 @@ DP_KERNEL vint ring_following(const dp_fields *s, uint32_t first, uint32_t entry
     return vload_int(entry + DP_BLOCK < ring_end(s, first) ? s->ring + entry + DP_BLOCK : s->ring_close + first);
 }
 
-DP_KERNEL vint ring_is_open(const dp_fields *s, uint32_t first) {
-    return vload_int(s->ring + ring_begin(s, first)) != vload_int(s->ring_close + first);
-}
-
 DP_KERNEL vv3 ring_spoke(const dp_fields *s, vv3 hub, vint neighbor) {
     return vv3_sub(vv3_gather(s->position, neighbor), hub);
 }
+
+#define DP_RING_AHEAD (24 * DP_BLOCK)
 
 // Adds one neighbour's term to a gradient: Zhang's equation 1, on differences, so the vertex needs no weight.
 DP_KERNEL vv2 add_gradient_term(vv2 sum, const dp_fields *s, uint32_t entry, vfloat difference) {
@@ -39,8 +37,12 @@ DP_KERNEL vv2 add_gradient_term(vv2 sum, const dp_fields *s, uint32_t entry, vfl
 DP_KERNEL vv2 gradient(const dp_fields *s, DP_GLOBAL const float *field, uint32_t first) {
     vfloat here = vload(field + first);
     vv2 sum = {vsplat(0), vsplat(0)};
-    DP_EACH_NEIGHBOR(entry, s, first)
-    sum = add_gradient_term(sum, s, entry, vgather(field, vload_int(s->ring + entry)) - here);
+    DP_EACH_NEIGHBOR(entry, s, first) {
+        // This pass waits on memory, and culling breaks the rings into runs too short for the processor to foresee.
+        DP_PREFETCH(s->ring, entry + DP_RING_AHEAD), DP_PREFETCH(s->ring_u, entry + DP_RING_AHEAD),
+            DP_PREFETCH(s->ring_v, entry + DP_RING_AHEAD);
+        sum = add_gradient_term(sum, s, entry, vgather(field, vload_int(s->ring + entry)) - here);
+    }
     return sum;
 }
 

@@ -6,10 +6,17 @@
 // A half for a parabola, doubled because a one-ring gradient flattens a narrow peak by about as much.
 #define DP_PEAK_GAIN 1.0f
 
+DP_KERNEL int code_component(int code, int place) {
+    return (code >> (DP_CODE_SHIFT + place * DP_CODE_BITS) & ((1 << DP_CODE_BITS) - 1)) - DP_CODE_UNIT;
+}
+
+DP_KERNEL int code_dot(int a, int b) {
+    return code_component(a, 0) * code_component(b, 0) + code_component(a, 1) * code_component(b, 1) +
+           code_component(a, 2) * code_component(b, 2);
+}
+
 DP_KERNEL v3 code_direction(int code) {
-    int mask = (1 << DP_CODE_BITS) - 1, bits = code >> DP_CODE_SHIFT;
-    return (v3){(float)((bits & mask) - DP_CODE_UNIT), (float)((bits >> DP_CODE_BITS & mask) - DP_CODE_UNIT),
-                (float)((bits >> 2 * DP_CODE_BITS & mask) - DP_CODE_UNIT)};
+    return (v3){(float)code_component(code, 0), (float)code_component(code, 1), (float)code_component(code, 2)};
 }
 
 // Whether the value changes sign between two vertices. Without orientation this is Judd's test: turned to point
@@ -17,14 +24,13 @@ DP_KERNEL v3 code_direction(int code) {
 DP_KERNEL bool crosses(int code_a, int code_b, int rules) {
     bool signs_differ = (code_a ^ code_b) & DP_CODE_POSITIVE;
     if (!(rules & DP_TRACE_UNORIENTED)) return signs_differ;
-    return signs_differ != (v3_dot(code_direction(code_a), code_direction(code_b)) < 0);
+    return signs_differ != (code_dot(code_a, code_b) < 0);
 }
 
 // The quick test that most triangles fail.
 DP_KERNEL bool may_hold_line(int a, int b, int c, int rules) {
-    if (rules & DP_TRACE_LEVELS) return (a != b) | (a != c);
-    if (rules & DP_TRACE_UNORIENTED)
-        return ((a | b | c) & DP_CODE_STRONG) && (crosses(a, b, rules) | crosses(a, c, rules));
+    if (rules & DP_TRACE_LEVELS) return a != b || a != c;
+    if (rules & DP_TRACE_UNORIENTED) return (a | b | c) & DP_CODE_STRONG;
     return ((a | b | c) & DP_CODE_FLAGS) == DP_CODE_FLAGS;
 }
 
@@ -67,10 +73,8 @@ DP_KERNEL bool is_maximum(const dp_pass_data *d, const uint32_t *vertices, const
 }
 
 DP_KERNEL bool directions_agree(const dp_pass_data *d, const uint32_t *vertices) {
-    v3 lone = code_direction(d->code[vertices[0]]);
-    float least = 0.5f * DP_CODE_UNIT * DP_CODE_UNIT; // 60 degrees
-    return v3_dot(lone, code_direction(d->code[vertices[1]])) > least &&
-           v3_dot(lone, code_direction(d->code[vertices[2]])) > least;
+    int lone = d->code[vertices[0]], least = DP_CODE_UNIT * DP_CODE_UNIT / 2; // 60 degrees
+    return code_dot(lone, d->code[vertices[1]]) > least && code_dot(lone, d->code[vertices[2]]) > least;
 }
 
 DP_KERNEL bool straddles_contour(const dp_pass_data *d, const uint32_t *vertices) {
@@ -95,7 +99,8 @@ DP_KERNEL bool trace_triangle(const dp_pass_data *d, uint32_t triangle, int rule
                    << k;
     }
     if (crossed != 3 && crossed != 5 && crossed != 6) return false; // around a singular point of the direction
-    if (rules & DP_TRACE_SMOOTH_ONLY && s->edges[3 * triangle] & DP_EDGE_BARE) return false;
+    int edges = rules & DP_TRACE_MACHINED ? s->edges[3 * triangle] : 0;
+    if (rules & DP_TRACE_SMOOTH_ONLY && edges & DP_EDGE_BARE) return false;
 
     int lone = crossed == 5 ? 0 : crossed == 3 ? 1 : 2;
     uint32_t vertices[3] = {corners[lone], corners[(lone + 1) % 3], corners[(lone + 2) % 3]};
@@ -106,11 +111,10 @@ DP_KERNEL bool trace_triangle(const dp_pass_data *d, uint32_t triangle, int rule
     if (rules & DP_TRACE_STEADY && !directions_agree(d, vertices)) return false;
     if (rules & DP_TRACE_OFF_CONTOUR && straddles_contour(d, vertices)) return false;
 
-    float bend =
-        s->k1 ? s->k1[vertices[0]] + s->k1[vertices[1]] + s->k1[vertices[2]] : 0; // a section needs no curvature
+    float bend = rules & DP_TRACE_BEND ? s->k1[vertices[0]] + s->k1[vertices[1]] + s->k1[vertices[2]] : 0;
     segment->side = (v3){0, 0, 0};
     segment->triangle = triangle;
-    segment->flags = (bend > 0 ? DP_SEGMENT_RIDGE : DP_SEGMENT_VALLEY) |
-                     (s->edges[3 * triangle] & DP_EDGE_MACHINED ? DP_SEGMENT_MACHINED : 0);
+    segment->flags =
+        (bend > 0 ? DP_SEGMENT_RIDGE : DP_SEGMENT_VALLEY) | (edges & DP_EDGE_MACHINED ? DP_SEGMENT_MACHINED : 0);
     return true;
 }

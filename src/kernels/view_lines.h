@@ -64,23 +64,3 @@ DP_PASS(laplacian) {
     vv2 shading_gradient = {vload(s->k1 + first) * w.u, vload(s->k2 + first) * w.v};
     store_plain_value(d, first, vv3_dot(vv3_load(d->given_vectors, first), view), vv2_length(shading_gradient));
 }
-
-// Marks the vertices that a contour edge may touch: those on a crease, and those whose faces do not all clearly
-// look the same way. The triangle pass decides.
-DP_PASS(contour_vertices) {
-    const dp_fields *s = &d->surface;
-    vv3 hub = vv3_load(s->position, first), view = toward(d->view.eye, hub);
-    vint neighbor = vload_int(s->ring + ring_begin(s, first));
-    vint code = vflag(ring_is_open(s, first), DP_CODE_POSITIVE | DP_CODE_NEGATIVE);
-    vv3 a = ring_spoke(s, hub, neighbor);
-    DP_EACH_NEIGHBOR(entry, s, first) {
-        vint following = ring_following(s, first, entry);
-        vv3 b = ring_spoke(s, hub, following), cross = vv3_cross(a, b);
-        vfloat facing = vv3_dot(cross, view);
-        vint unclear = facing * facing < vv3_dot(cross, cross) * (16 * DP_EDGE_ON * DP_EDGE_ON);
-        code |= vflag(following != neighbor, DP_CODE_FLAGS) &
-                (sign_flag(facing) | vflag(unclear, DP_CODE_POSITIVE | DP_CODE_NEGATIVE));
-        a = b, neighbor = following;
-    }
-    vstore_int(d->code + first, vflag(code == (DP_CODE_POSITIVE | DP_CODE_NEGATIVE), DP_CODE_STRONG));
-}

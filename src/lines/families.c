@@ -15,7 +15,7 @@
 enum { RIDGE_RULES = DP_TRACE_UNORIENTED | DP_TRACE_MAXIMUM };
 
 static const dp_family FAMILIES[DP_LINE_TYPE_COUNT] = {
-    [DP_LINE_CONTOUR] = {DP_FAMILY_CONTOUR, .steps = {{DP_PASS_contour_vertices, false, 0}}, .structural = true},
+    [DP_LINE_CONTOUR] = {DP_FAMILY_CONTOUR, .structural = true},
     [DP_LINE_BORDER] = {DP_FAMILY_EDGES, DP_EDGE_BORDER, .structural = true},
     [DP_LINE_CREASE] = {DP_FAMILY_EDGES, DP_EDGE_CREASE | DP_EDGE_TANGENT | DP_EDGE_JUNCTION, .structural = true},
     [DP_LINE_INTERSECTION] = {DP_FAMILY_INTERSECTION, .structural = true},

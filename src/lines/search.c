@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "kernels/edges.h"
+#include "kernels/folds.h"
 #include "kernels/trace.h"
 
 #include <string.h>
@@ -59,8 +60,8 @@ static void run_pass(dp_workspace *w, dp_pass pass, int rings, bool summarize) {
 
 static void choose_blocks(dp_workspace *w, const dp_search *search) {
     const dp_surface *surface = w->surface;
-    int flag = search->family->kind == DP_FAMILY_CONTOUR ? DP_BLOCK_FOLDS : DP_BLOCK_SEEN;
-    for (size_t block = 0; block < surface->block_count; block++) w->wanted[0][block] = w->culled[block] & flag;
+    for (size_t block = 0; block < surface->block_count; block++)
+        w->wanted[0][block] = w->culled[block] & DP_BLOCK_SEEN;
     if (!search->family->shaded || w->data.lighting < 0) return;
     const dp_lamp *lamp = w->data.lamps + w->data.lighting;
     for (size_t block = 0; block < surface->block_count; block++)
@@ -118,43 +119,106 @@ static bool trace_candidate(const job *j, uint32_t triangle, int rules, dp_segme
     return true;
 }
 
-static bool trace_field(const job *j, size_t block, dp_segments *found) {
-    enum { BATCH = 64 };
-    const dp_workspace *w = j->workspace;
-    int rules = j->search->family->rules | j->search->rules;
-    int needs = rules & (DP_TRACE_UNORIENTED | DP_TRACE_LEVELS) ? DP_CODE_STRONG : DP_CODE_FLAGS;
-    if (!w->wanted[0][block] ||
-        ((w->summaries[block] & needs) != needs && (flags_nearby(w->surface, w->summaries, block) & needs) != needs))
-        return true;
-    for (uint32_t first = w->surface->block_triangles[block], end = w->surface->block_triangles[block + 1]; first < end;
-         first += BATCH) {
-        uint32_t candidates[BATCH];
-        size_t count = w->workers.kernels->find_candidates(&w->data, rules, first,
-                                                           end - first < BATCH ? end : first + BATCH, candidates);
+// Triangles or half-edges that passed the quick tests. They wait here while their memory is fetched.
+typedef struct candidates {
+    uint32_t items[16 * DP_BATCH];
+    size_t count;
+    int edges; // the DP_EDGE_ flags of their blocks
+} candidates;
+
+static int rules_of(const job *j) {
+    return j->search->family->rules | j->search->rules | (j->search->family->labelled ? DP_TRACE_BEND : 0);
+}
+
+static bool trace_waiting(const job *j, candidates *waiting, dp_segments *found) {
+    const dp_pass_data *data = &j->workspace->data;
+    int rules = rules_of(j) | (waiting->edges & DP_EDGE_MACHINED ? DP_TRACE_MACHINED : 0);
+    size_t count = waiting->count;
+    waiting->count = 0;
+    if (j->search->family->kind == DP_FAMILY_FIELD) {
         for (size_t i = 0; i < count; i++)
-            if (!trace_candidate(j, candidates[i], rules, found)) return false;
+            if (!trace_candidate(j, waiting->items[i], rules, found)) return false;
+        return true;
+    }
+    if (!dp_array_reserve(found, found->count + count)) return false;
+    for (size_t i = 0; i < count; i++)
+        found->count += trace_contour(&data->surface, &data->view, waiting->items[i], found->items + found->count);
+    return true;
+}
+
+static bool may_hold_field_line(const job *j, size_t block) {
+    const dp_workspace *w = j->workspace;
+    int needs = rules_of(j) & (DP_TRACE_UNORIENTED | DP_TRACE_LEVELS) ? DP_CODE_STRONG : DP_CODE_FLAGS;
+    return w->wanted[0][block] &&
+           ((w->summaries[block] & needs) == needs || (flags_nearby(w->surface, w->summaries, block) & needs) == needs);
+}
+
+static void prefetch_block(const job *j, size_t block, const uint32_t *listed, size_t count) {
+    const dp_pass_data *data = &j->workspace->data;
+    const dp_fields *fields = &data->surface;
+    size_t first = block * DP_BLOCK;
+    for (size_t i = 0; i < DP_BLOCK; i += 5) DP_PREFETCH(fields->points, first + i);
+    if (j->search->family->kind == DP_FAMILY_CONTOUR) {
+        DP_PREFETCH(fields->welded, first), DP_PREFETCH(fields->edges, listed[0]),
+            DP_PREFETCH(fields->edges, listed[count - 1]);
+        for (size_t i = 0; i < count; i++)
+            DP_PREFETCH(fields->triangles, listed[i]), DP_PREFETCH(fields->triangles, fields->twins[listed[i]]);
+        return;
+    }
+    DP_PREFETCH(data->value, first), DP_PREFETCH(rules_of(j) & DP_TRACE_AS_SEEN ? data->shade : data->strength, first);
+    if (rules_of(j) & DP_TRACE_BEND) DP_PREFETCH(fields->k1, first);
+    if (rules_of(j) & DP_TRACE_OFF_CONTOUR)
+        DP_PREFETCH(fields->normal.x, first), DP_PREFETCH(fields->normal.y, first),
+            DP_PREFETCH(fields->normal.z, first);
+}
+
+static bool search_block(const job *j, size_t block, candidates *waiting, dp_segments *found) {
+    const dp_workspace *w = j->workspace;
+    const dp_surface *surface = w->surface;
+    bool contour = j->search->family->kind == DP_FAMILY_CONTOUR;
+    dp_glance glance = {0};
+    if (contour)
+        glance = glance_from(&w->data.view, dp_vector_at(surface->bounds.center, block), surface->bounds.radius[block]);
+    for (uint32_t first = surface->block_triangles[block], end = surface->block_triangles[block + 1]; first < end;
+         first += DP_BATCH) {
+        if (waiting->count + 3 * DP_BATCH >= DP_COUNT_OF(waiting->items) && !trace_waiting(j, waiting, found))
+            return false;
+        uint32_t last = end - first < DP_BATCH ? end : first + DP_BATCH, *listed = waiting->items + waiting->count;
+        size_t count = contour ? w->workers.kernels->find_folds(&surface->fields, glance, first, last, listed)
+                               : w->workers.kernels->find_candidates(&w->data, rules_of(j), first, last, listed);
+        if (count) prefetch_block(j, block, listed, count);
+        waiting->count += count, waiting->edges |= surface->block_edges[block];
     }
     return true;
 }
 
-static bool trace_contours(const job *j, size_t block, dp_segments *found) {
-    const dp_workspace *w = j->workspace;
-    const dp_fields *fields = &w->data.surface;
-    if (!flags_nearby(w->surface, w->summaries, block)) return true;
-    for (uint32_t first = 3 * w->surface->block_triangles[block]; first < 3 * w->surface->block_triangles[block + 1];
-         first += 3) {
-        int marked = 0; // a bit for each corner
-        for (int k = 0; k < 3; k++)
-            marked |= (w->summaries[fields->triangles[first + k] / DP_BLOCK] &
-                       w->data.code[fields->triangles[first + k]] & DP_CODE_STRONG)
-                      << k;
-        for (int edges = marked & (marked >> 1 | marked << 2), k = 0; edges; edges >>= 1, k++) {
-            if (!(edges & 1)) continue;
-            if (!dp_array_reserve(found, found->count + 1)) return false;
-            found->count += trace_contour(fields, &w->data.view, first + k, found->items + found->count);
-        }
+// Starts fetching what the quick tests will read.
+static void prefetch_triangles(const job *j, size_t block) {
+    const dp_surface *surface = j->workspace->surface;
+    bool contour = j->search->family->kind == DP_FAMILY_CONTOUR;
+    for (size_t t = surface->block_triangles[block]; t < surface->block_triangles[block + 1]; t += 5) {
+        DP_PREFETCH(contour ? surface->fields.twins : surface->fields.triangles, 3 * t);
+        if (contour) DP_PREFETCH(surface->fields.facets, t);
     }
-    return true;
+    if (!contour) DP_PREFETCH(j->workspace->data.code, block * DP_BLOCK);
+}
+
+static bool search_blocks(const job *j, size_t begin, size_t end, dp_segments *found) {
+    enum { AHEAD = 4 };
+    uint32_t blocks[DP_CHUNK];
+    size_t count = 0;
+    for (size_t block = begin; block < end; block++) {
+        blocks[count] = block;
+        count += j->search->family->kind == DP_FAMILY_CONTOUR ? !!(j->workspace->culled[block] & DP_BLOCK_FOLDS)
+                                                              : may_hold_field_line(j, block);
+    }
+    candidates waiting;
+    waiting.count = waiting.edges = 0;
+    for (size_t i = 0; i < count + AHEAD; i++) {
+        if (i < count) prefetch_triangles(j, blocks[i]);
+        if (i >= AHEAD && !search_block(j, blocks[i - AHEAD], &waiting, found)) return false;
+    }
+    return trace_waiting(j, &waiting, found);
 }
 
 static bool trace_marked_edges(const job *j, size_t block, dp_segments *found) {
@@ -186,10 +250,9 @@ static void trace_chunk(void *context, size_t begin, size_t end, DP_UNUSED int w
     dp_family_kind kind = j->search->family->kind;
     bool ok = true;
     found.count = 0;
-    for (size_t block = begin; ok && block < end; block++)
-        ok = kind == DP_FAMILY_FIELD     ? trace_field(j, block, &found)
-             : kind == DP_FAMILY_CONTOUR ? trace_contours(j, block, &found)
-                                         : trace_marked_edges(j, block, &found);
+    if (kind != DP_FAMILY_EDGES) ok = search_blocks(j, begin, end, &found);
+    for (size_t block = begin; kind == DP_FAMILY_EDGES && ok && block < end; block++)
+        ok = trace_marked_edges(j, block, &found);
     if (!j->search->for_any_view) drop_off_page(&j->workspace->data.view, &found);
     *chunk = found;
     if (!ok) j->failed = true;

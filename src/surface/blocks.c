@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "base/sets.h"
 #include "base/sort.h"
-#include "kernels/facing.h"
+#include "kernels/folds.h"
 #include "surface/surface.h"
 
 static const float WIDEST_HOLES = 0.1f; // as a share of a solid part's area
@@ -16,7 +16,7 @@ static uint32_t list_neighbors(const dp_surface *surface, uint32_t block, uint32
     for (size_t entry = (size_t)fields->ring_rows[block] * DP_BLOCK;
          entry < (size_t)fields->ring_rows[block + 1] * DP_BLOCK; entry++) {
         uint32_t other = (uint32_t)fields->ring[entry] / DP_BLOCK;
-        neighbors[count] = other;
+        neighbors[count] = other; // NOLINT(clang-analyzer-core.NullDereference): there is room for every entry
         count += seen[other] != block + 1;
         seen[other] = block + 1;
     }
@@ -45,16 +45,30 @@ static bool find_neighbors(dp_surface *surface) {
 typedef struct bounding {
     dp_surface *surface;
     const dp_kernels *kernels;
+    uint32_t *normals; // for each triangle
 } bounding;
+
+static void pack_normals(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const bounding *b = context;
+    const dp_fields *fields = &b->surface->fields;
+    for (size_t t = begin; t < end; t++)
+        b->normals[t] = facet_from_normal(v3_unit(triangle_cross(fields->points, fields->triangles, t)));
+}
 
 static void bound_blocks(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const bounding *b = context;
     dp_surface *surface = b->surface;
     const dp_fields *fields = &surface->fields;
     for (size_t block = begin; block < end; block++) {
-        for (size_t edge = 3 * (size_t)surface->block_triangles[block];
-             edge < 3 * (size_t)surface->block_triangles[block + 1]; edge++)
-            surface->block_edges[block] |= fields->edges[edge];
+        uint32_t most_bend = 0, edges = 0;
+        for (uint32_t t = surface->block_triangles[block]; t < surface->block_triangles[block + 1]; t++) {
+            uint32_t bend = facet_bend(fields, b->normals, t);
+            fields->facets[t] = b->normals[t] | bend << 24;
+            most_bend = bend > most_bend ? bend : most_bend;
+            edges |= fields->edges[3 * t] | fields->edges[3 * t + 1] | fields->edges[3 * t + 2];
+        }
+        surface->block_edges[block] = edges;
+        surface->bounds.bend[block] = (float)(most_bend + 2) / DP_FACET_UNIT;
 
         size_t first = block * DP_BLOCK,
                count = surface->vertex_count - first < DP_BLOCK ? surface->vertex_count - first : DP_BLOCK;
@@ -64,8 +78,7 @@ static void bound_blocks(void *context, size_t begin, size_t end, DP_UNUSED int 
         dp_set_vector(surface->bounds.center, block, dp_box_center(box));
         dp_set_vector(surface->bounds.axis, block, extent.axis);
         surface->bounds.radius[block] = extent.radius * 1.001f + 1e-6f;
-        // The faces beyond a crease are in no ring of this block, and may look anywhere.
-        bool narrow = extent.least_cosine > 0 && !extent.open;
+        bool narrow = extent.least_cosine > 0;
         surface->bounds.cone_cos[block] = narrow ? extent.least_cosine : 0;
         surface->bounds.cone_sin[block] = narrow ? sqrtf(dp_max(1 - extent.least_cosine * extent.least_cosine, 0)) : 1;
     }
@@ -74,11 +87,19 @@ static void bound_blocks(void *context, size_t begin, size_t end, DP_UNUSED int 
 bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
     size_t padded = dp_padded_blocks(surface);
     dp_vectors scalars = dp_new_vectors(&surface->pool, padded);
-    surface->bounds = (dp_block_bounds){dp_new_vectors(&surface->pool, padded), dp_new_vectors(&surface->pool, padded),
-                                        scalars.x, scalars.y, scalars.z};
+    surface->bounds = (dp_block_bounds){dp_new_vectors(&surface->pool, padded),
+                                        dp_new_vectors(&surface->pool, padded),
+                                        scalars.x,
+                                        scalars.y,
+                                        scalars.z,
+                                        dp_pool_new(&surface->pool, float, padded)};
+    surface->fields.facets = dp_pool_new(&surface->pool, uint32_t, surface->triangle_count);
+    bounding b = {surface, workers.kernels, dp_pool_new(&surface->pool, uint32_t, surface->triangle_count)};
     surface->block_edges = dp_pool_new(&surface->pool, uint8_t, padded);
     if (surface->pool.failed) return false;
-    dp_parallel_for(workers.threads, surface->block_count, 512, bound_blocks, &(bounding){surface, workers.kernels});
+    dp_parallel_for(workers.threads, surface->triangle_count, 1 << 14, pack_normals, &b);
+    dp_parallel_for(workers.threads, surface->block_count, 512, bound_blocks, &b);
+    dp_pool_release(&surface->pool, b.normals);
     return find_neighbors(surface);
 }
 
