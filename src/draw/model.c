@@ -131,6 +131,37 @@ static bool check_view(const dp_model *model, const dp_view *view, dp_error *err
     return true;
 }
 
+static bool prepare_and_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_workers workers,
+                             dp_drawing *drawing, dp_error *error) {
+    double start = dp_now_ms();
+    if (!build_world(model, options->crease_angle, workers, error)) return false;
+    dp_view view = dp_view_from(&model->world, camera, options);
+    if (!check_view(model, &view, error)) return false;
+    dp_request request = dp_request_from(options, &view);
+    if (!dp_check_shading(model->scene, &request, error) || !prepare(model, &request, &view, workers, error))
+        return false;
+    double prepare_ms = dp_now_ms() - start;
+
+    if (!draw_view(model, &request, &view, workers, drawing)) return dp_fail_memory(error);
+    drawing->report.prepare_ms = prepare_ms;
+    return true;
+}
+
+typedef struct draw_call {
+    dp_model *model;
+    const dp_options *options;
+    const dp_camera *camera;
+    dp_workers workers;
+    dp_drawing *drawing;
+    dp_error *error;
+    bool ok;
+} draw_call;
+
+static void run_call(void *context) {
+    draw_call *call = context;
+    call->ok = prepare_and_draw(call->model, call->options, call->camera, call->workers, call->drawing, call->error);
+}
+
 bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_drawing *drawing,
              dp_error *error) {
     *drawing = (dp_drawing){.width = options->width,
@@ -149,16 +180,7 @@ bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera
     if (!drawing->storage) drawing->storage = calloc(1, sizeof *drawing->storage);
     if (!drawing->storage) return dp_fail_memory(error);
 
-    double start = dp_now_ms();
-    if (!build_world(model, options->crease_angle, workers, error)) return false;
-    dp_view view = dp_view_from(&model->world, camera, options);
-    if (!check_view(model, &view, error)) return false;
-    dp_request request = dp_request_from(options, &view);
-    if (!dp_check_shading(model->scene, &request, error) || !prepare(model, &request, &view, workers, error))
-        return false;
-    double prepare_ms = dp_now_ms() - start;
-
-    if (!draw_view(model, &request, &view, workers, drawing)) return dp_fail_memory(error);
-    drawing->report.prepare_ms = prepare_ms;
-    return true;
+    draw_call call = {model, options, camera, workers, drawing, error, false};
+    dp_with_team(workers.threads, run_call, &call);
+    return call.ok;
 }
