@@ -56,6 +56,7 @@ static float tip_share(const dp_curve *curve, const dp_point *tip, dp_end end) {
     if (!dp_family_of(tip->type)->structural)
         return end == DP_END_COVERED ? 0.7f : end == DP_END_MERGED ? 0.35f : 0.18f;
     bool fades = tip->type == DP_LINE_CONTOUR && !curve->machined && tip->strength < 3 * DP_SHALLOW_STEP; // at a cusp
+    if (tip->type == DP_LINE_CREASE && !curve->machined && end == DP_END_FREE) return 0.3f; // it smooths out
     return fades && end != DP_END_COVERED ? 0.25f : 1;
 }
 

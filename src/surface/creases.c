@@ -1,294 +1,193 @@
-// Tells sharp edges from the facets of a smooth surface, part by part. No one angle does: a machined part has true
-// edges of 15 degrees, and a low-poly animal bends by 60 where it is meant to be round.
+// Tells sharp edges from the facets of a smooth surface. No one angle does: a machined part has true edges of 15
+// degrees, and a low-poly animal bends by 60 where it is meant to be round. What tells them apart is the profile across
+// the edge, since facets come in runs that bend alike.
 #include "base/parallel.h"
-#include "base/sets.h"
 #include "drypoint/options.h"
 #include "kernels/facing.h"
-#include "surface/topology.h"
+#include "surface/profile.h"
 
-// Bends between face normals, in degrees.
-static const float COPLANAR = 0.06f;
-static const float SLIGHT = 8;          // less is never a crease
-static const float MACHINED_SHARP = 32; // above a 12-sided cylinder's 30
-static const float STEEP = 40;
-static const float FOLDED = 80;
+static const float LEAST_CREASE = 4, DEEPEST_PLEAT = 20;
+static const float LEAST_FILLET_BORDER = 0.7f, LEAST_FILLET_TURN = 15;
+static const float LOW_POLY_RIDGE = 62, ROUNDEST_LIMB = 100;
+static const float FOLDED = 80; // sharp whatever the file says
 
-typedef struct part {
-    dp_box box;
-    float area, flat_area;           // in all, and of triangles with a coplanar neighbour
-    float bent_length, steep_length; // of edges that bend more than SLIGHT, and more than STEEP
-    float smoothed_length;           // of bent edges that the file calls smooth
-    bool machined;
-} part;
-
-// Coplanar triangles together.
-typedef struct facet {
-    float area, perimeter;
-    float soft_bends[2];     // its greatest bend that is not sharp, and the greatest to any other neighbour
-    uint32_t softest_beside; // the facet beyond the first of them
-} facet;
-
-typedef struct analysis {
-    dp_topology *topology;
-    dp_pool pool;
-    v3 *crosses;  // for each triangle
-    float *bends; // for each corner; 0 without a twin
-    part *parts;
-    uint32_t *facet_of; // for each triangle, if any part is machined
-    facet *facets;
-} analysis;
+// As shares of a part's size.
+static const float HAIRLINE = 3e-4f, WIDE = 0.04f, WIDEST_FILLET = 0.1f;
 
 static void find_crosses(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    analysis *a = context;
-    for (size_t t = begin; t < end; t++) a->crosses[t] = triangle_cross(a->topology->points, a->topology->triangles, t);
+    dp_bends *b = context;
+    for (size_t t = begin; t < end; t++) b->crosses[t] = triangle_cross(b->topology->points, b->topology->triangles, t);
 }
 
-static void find_bends(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    analysis *a = context;
+static void find_angles(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    dp_bends *b = context;
     for (size_t edge = begin; edge < end; edge++) {
-        uint32_t twin = a->topology->twins[edge];
+        uint32_t twin = b->topology->twins[edge];
         if (twin == DP_NO_TWIN || twin < edge) continue;
-        v3 here = a->crosses[edge / 3], there = a->crosses[twin / 3];
+        v3 here = b->crosses[edge / 3], there = b->crosses[twin / 3];
         float sine = (float)d3_length(d3_from(v3_cross(here, there)));
-        float cosine = a->topology->edges[edge] & DP_EDGE_TWISTED ? -v3_dot(here, there) : v3_dot(here, there);
+        float cosine = b->topology->edges[edge] & DP_EDGE_TWISTED ? -v3_dot(here, there) : v3_dot(here, there);
         float radians = sine < 0.1f * cosine ? sine / cosine : atan2f(sine, cosine); // most bends are slight
-        a->bends[edge] = a->bends[twin] = radians * (float)(180 / M_PI);
+        b->angles[edge] = b->angles[twin] = radians * (float)(180 / M_PI);
     }
 }
 
-static dp_authored authored_at(const analysis *a, uint32_t edge) {
-    return a->topology->authored ? a->topology->authored[edge] : DP_AUTHORED_NOTHING;
-}
+// The first turns to each side of an edge that are at all like its own.
+typedef struct profile {
+    float angle;
+    dp_walk walks[2]; // as they stand after those turns
+    dp_turn first[2], second[2];
+} profile;
 
-static float edge_length(const analysis *a, uint32_t edge) {
-    return v3_length(dp_edge_vector(a->topology, edge));
-}
-static const part *part_at(const analysis *a, uint32_t edge) {
-    return a->parts + a->topology->parts[edge / 3];
-}
-static bool has_twin(const analysis *a, uint32_t edge) {
-    return a->topology->twins[edge] != DP_NO_TWIN;
-}
-
-static void set_flags(analysis *a, uint32_t edge, uint8_t flags) {
-    a->topology->edges[edge] |= flags, a->topology->edges[a->topology->twins[edge]] |= flags;
-}
-
-// A part is machined if much of it is flat, or if it is a polyhedron whose every edge is steep. Returns whether any is.
-static bool classify_parts(analysis *a) {
-    const dp_topology *topology = a->topology;
-    for (uint32_t i = 0; i < topology->part_count; i++) a->parts[i].box = dp_box_empty();
-    for (uint32_t t = 0; t < topology->triangle_count; t++) {
-        part *p = a->parts + topology->parts[t];
-        bool flat = false;
-        for (uint32_t edge = 3 * t; edge < 3 * t + 3; edge++) {
-            p->box = dp_box_with(p->box, dp_corner_point(topology, edge));
-            flat |= a->bends[edge] < COPLANAR && has_twin(a, edge);
-            if (a->bends[edge] < SLIGHT || authored_at(a, edge) == DP_AUTHORED_DIAGONAL) continue;
-            float length = edge_length(a, edge);
-            p->bent_length += length;
-            if (a->bends[edge] > STEEP) p->steep_length += length;
-            if (authored_at(a, edge) == DP_AUTHORED_SMOOTH && a->bends[edge] > 1.5f * SLIGHT)
-                p->smoothed_length += length;
-        }
-        float area = v3_length(a->crosses[t]);
-        p->area += area, p->flat_area += flat ? area : 0;
+static profile profile_at(const dp_bends *b, uint32_t edge, float wall) {
+    profile p = {.angle = b->angles[edge]};
+    for (int side = 0; side < 2; side++) {
+        p.walks[side] = dp_walk_from(b, side ? b->topology->twins[edge] : edge, 0.35f * p.angle, wall);
+        p.first[side] = dp_next_turn(p.walks + side);
+        p.second[side] = dp_next_turn(p.walks + side);
     }
-    bool any = false;
-    for (part *p = a->parts; p < a->parts + topology->part_count; p++) {
-        p->machined = p->flat_area > 0.5f * p->area || p->steep_length > 0.8f * p->bent_length;
-        any |= p->machined;
+    return p;
+}
+
+static bool are_alike(float a, float b, float ratio) {
+    return a > 0 && b > 0 && a < ratio * b && b < ratio * a;
+}
+
+// Three turns in a row, about evenly spaced; or two equal ones where another face has cut the arc short.
+static bool lies_in_arc(const profile *p) {
+    for (int side = 0; side < 2; side++) {
+        dp_turn next = p->first[side], after = p->second[side], before = p->first[!side];
+        if (next.angle <= 0) continue;
+        if (before.angle > 0 && are_alike(next.distance, before.distance, 4)) return true;
+        if (after.angle > 0 && next.distance < 3 * after.distance && after.distance < 4 * next.distance) return true;
+        if (are_alike(next.angle, p->angle, 1.3f) && before.distance < 1.3f * next.distance) return true;
     }
-    return any;
+    return false;
 }
 
-static void note_soft_bend(facet *f, uint32_t beside, float bend) {
-    if (beside != f->softest_beside) f->soft_bends[1] = dp_max(f->soft_bends[1], dp_min(bend, f->soft_bends[0]));
-    if (bend > f->soft_bends[0]) f->soft_bends[0] = bend, f->softest_beside = beside;
-}
-
-static bool find_facets(analysis *a) {
-    const dp_topology *topology = a->topology;
-    a->facet_of = dp_pool_new(&a->pool, uint32_t, topology->triangle_count);
-    a->facets = dp_pool_new(&a->pool, facet, topology->triangle_count);
-    if (a->pool.failed) return false;
-    dp_sets_reset(a->facet_of, topology->triangle_count);
-    for (uint32_t edge = 0; edge < 3 * topology->triangle_count; edge++)
-        if (topology->twins[edge] < edge && (a->bends[edge] < COPLANAR || authored_at(a, edge) == DP_AUTHORED_DIAGONAL))
-            dp_sets_join(a->facet_of, edge / 3, topology->twins[edge] / 3);
-    for (uint32_t t = 0; t < topology->triangle_count; t++) a->facet_of[t] = a->facet_of[a->facet_of[t]];
-    for (uint32_t edge = 0; edge < 3 * topology->triangle_count; edge++) {
-        facet *f = a->facets + a->facet_of[edge / 3];
-        if (edge % 3 == 0) f->area += v3_length(a->crosses[edge / 3]) / 2;
-        uint32_t beside = has_twin(a, edge) ? a->facet_of[topology->twins[edge] / 3] : UINT32_MAX;
-        if (beside == a->facet_of[edge / 3]) continue;
-        f->perimeter += edge_length(a, edge);
-        if (a->bends[edge] < MACHINED_SHARP) note_soft_bend(f, beside, a->bends[edge]);
+// Triangles that run askew along a round face fold it both ways, like a paper lantern.
+static bool is_pleated(const profile *p, float size) {
+    int near = 0;
+    for (int side = 0; side < 2; side++) {
+        if (p->first[side].angle == 0 || p->first[side].distance > WIDE * size) return false;
+        near += p->second[side].angle != 0 && p->second[side].distance < WIDE * size;
     }
-    return true;
+    return near && p->angle < DEEPEST_PLEAT;
 }
 
-// How far the edge's facet reaches away from it.
-static float facet_width(const analysis *a, uint32_t edge) {
-    const facet *f = a->facets + a->facet_of[edge / 3];
-    float height = v3_length(a->crosses[edge / 3]) / edge_length(a, edge);
-    return f->perimeter > 0 ? dp_max(height, 2 * f->area / f->perimeter) : height;
+// A needle's normal is mostly rounding: the surface turns back at its other side.
+static bool is_undone(const profile *p, float size) {
+    for (int side = 0; side < 2; side++)
+        if (p->first[side].distance < HAIRLINE * size && fabsf(p->angle + p->first[side].angle) < 0.5f * p->angle)
+            return true;
+    return false;
 }
 
-// The facets of a round surface bend alike on both sides. This is the most that the edge's facet bends elsewhere.
-static float other_soft_bend(const analysis *a, uint32_t edge) {
-    const facet *f = a->facets + a->facet_of[edge / 3];
-    return f->soft_bends[f->softest_beside == a->facet_of[a->topology->twins[edge] / 3]];
+// A fillet's first facet turns by half a step, and the rest go on round a good part of a corner.
+static bool starts_fillet(const profile *p, int side, float size) {
+    dp_turn first = p->first[side];
+    if (first.angle < 1.15f * p->angle || p->first[!side].distance < 2.5f * first.distance) return false;
+    float turned = p->angle + first.angle, length = first.distance;
+    dp_walk walk = p->walks[side];
+    for (dp_turn next = p->second[side]; turned < LEAST_FILLET_TURN; next = dp_next_turn(&walk)) {
+        if (next.angle <= 0 || next.distance > 2.5f * first.distance) return false;
+        turned += next.angle, length += next.distance;
+    }
+    return length < WIDEST_FILLET * size * (float)dp_radians(turned - first.angle / 2);
 }
 
-static bool leaves_fillet(const analysis *a, uint32_t edge) {
-    uint32_t twin = a->topology->twins[edge];
-    float here = facet_width(a, edge), there = facet_width(a, twin), narrow = dp_min(here, there);
-    float radius = narrow / (2 * (float)dp_radians(a->bends[edge])); // the first facet turns by half a step
-    return a->bends[edge] > 1.5f && dp_max(here, there) > 3 * narrow &&
-           radius < 0.05f * dp_box_diagonal(part_at(a, edge)->box);
+// One narrow facet between wide faces. If the file shades it smooth, it stands for a fillet.
+static bool starts_bevel(const profile *p, int side) {
+    dp_turn first = p->first[side];
+    return are_alike(first.angle, p->angle, 1.5f) && p->angle > LEAST_CREASE &&
+           dp_min(p->first[!side].distance, p->second[side].distance) > 4 * first.distance;
+}
+
+static dp_mark judge_machined(const dp_bends *b, uint32_t edge) {
+    const dp_part_traits *part = dp_traits_at(b, edge);
+    float angle = b->angles[edge];
+    // A flat-shaded export calls every edge sharp, and one with averaged normals calls none so.
+    dp_authored authored = part->says_smooth ? dp_authored_at(b, edge) : DP_AUTHORED_NOTHING;
+    if (angle > FOLDED || (authored == DP_AUTHORED_SHARP && angle > DP_PLAINLY_SHARP)) return DP_MARK_SHARP;
+
+    profile p = profile_at(b, edge, authored == DP_AUTHORED_SMOOTH ? FOLDED : dp_max(DP_PLAINLY_SHARP, 1.3f * angle));
+    if (is_undone(&p, part->size)) return DP_MARK_NONE;
+    if (authored == DP_AUTHORED_SHARP && angle > LEAST_CREASE) return DP_MARK_SHALLOW;
+    bool may_be_facet = authored == DP_AUTHORED_SMOOTH || angle < DP_STEEP;
+    bool surely_smooth = authored == DP_AUTHORED_SMOOTH && part->says_sharp;
+    if (angle > DP_PLAINLY_SHARP && !surely_smooth && !(may_be_facet && lies_in_arc(&p))) return DP_MARK_SHARP;
+    if (starts_fillet(&p, 0, part->size) || starts_fillet(&p, 1, part->size)) return DP_MARK_FILLET;
+    if (authored == DP_AUTHORED_SMOOTH && (starts_bevel(&p, 0) || starts_bevel(&p, 1))) return DP_MARK_FILLET;
+    if (lies_in_arc(&p) || is_pleated(&p, part->size)) return DP_MARK_FACET;
+    bool wide = dp_min(p.first[0].distance, p.first[1].distance) > WIDE * part->size;
+    if (authored == DP_AUTHORED_SMOOTH && !(wide && angle < DP_SLIGHT)) return DP_MARK_NONE;
+    return angle > (wide ? LEAST_CREASE : DP_SLIGHT) ? DP_MARK_SHALLOW : DP_MARK_NONE;
 }
 
 // The least that each of the two faces bends across its other edges, and of those the greater.
-static float bend_nearby(const analysis *a, uint32_t edge) {
-    uint32_t twin = a->topology->twins[edge];
-    return dp_max(dp_min(a->bends[dp_next_corner(edge)], a->bends[dp_previous_corner(edge)]),
-                  dp_min(a->bends[dp_next_corner(twin)], a->bends[dp_previous_corner(twin)]));
+static float bend_nearby(const dp_bends *b, uint32_t edge) {
+    uint32_t twin = b->topology->twins[edge];
+    return dp_max(dp_min(b->angles[dp_next_corner(edge)], b->angles[dp_previous_corner(edge)]),
+                  dp_min(b->angles[dp_next_corner(twin)], b->angles[dp_previous_corner(twin)]));
 }
 
-static uint8_t classify_edge(const analysis *a, uint32_t edge) {
-    const part *p = part_at(a, edge);
-    float bend = a->bends[edge];
-    dp_authored authored = authored_at(a, edge);
-    if (bend < COPLANAR || authored == DP_AUTHORED_DIAGONAL) return 0;
-
-    // A flat-shaded export calls every edge sharp, and so says nothing.
-    bool trusted = authored != DP_AUTHORED_NOTHING && p->smoothed_length > 0.02f * p->bent_length, sharp;
-    if (trusted && authored == DP_AUTHORED_SHARP)
-        sharp = bend > (p->machined ? SLIGHT : MACHINED_SHARP);
-    else if (!p->machined)
-        sharp = bend > (trusted ? FOLDED : STEEP) && bend > 4 * bend_nearby(a, edge);
-    else if (trusted)
-        sharp = bend > FOLDED || (bend > MACHINED_SHARP && p->smoothed_length > 0.95f * p->bent_length &&
-                                  p->steep_length > 0.5f * p->bent_length);
-    else
-        sharp = bend > MACHINED_SHARP ||
-                (bend > SLIGHT &&
-                 bend > 2.5f * dp_max(other_soft_bend(a, edge), other_soft_bend(a, a->topology->twins[edge])));
-    return sharp ? DP_EDGE_CREASE : p->machined && leaves_fillet(a, edge) ? DP_EDGE_TANGENT : 0;
+// Whether the profile turns about as much again at the far side of the edge's own facet.
+static bool turns_again(const dp_bends *b, uint32_t edge) {
+    dp_walk walk = dp_walk_from(b, edge, 0.45f * b->angles[edge], 180);
+    dp_turn next = dp_next_turn(&walk);
+    return next.angle > 0 && next.distance * dp_edge_length(b, edge) < 2.5f * v3_length(b->crosses[edge / 3]);
 }
 
-static void classify_edges(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    analysis *a = context;
+// On a scan, a sharp edge stands out from the noise around it. On a low-poly model it stands out from its profile,
+// which the edges of a five-sided limb do not; and a fold tells more of the form than a ridge.
+static dp_mark judge_freeform(const dp_bends *b, uint32_t edge) {
+    const dp_part_traits *part = dp_traits_at(b, edge);
+    float angle = b->angles[edge];
+    dp_authored authored = part->says_smooth && part->says_sharp ? dp_authored_at(b, edge) : DP_AUTHORED_NOTHING;
+    if (authored == DP_AUTHORED_SHARP) return DP_MARK_SHARP;
+    if (angle < (authored == DP_AUTHORED_SMOOTH ? FOLDED : DP_STEEP)) return DP_MARK_NONE;
+    if (!part->low_poly) return angle > 4 * bend_nearby(b, edge) ? DP_MARK_SHARP : DP_MARK_NONE;
+    if (angle < ROUNDEST_LIMB && turns_again(b, edge) && turns_again(b, b->topology->twins[edge])) return DP_MARK_FACET;
+    return angle > LOW_POLY_RIDGE || !dp_is_convex(b, edge) ? DP_MARK_SHARP : DP_MARK_NONE;
+}
+
+static void judge_edges(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    dp_bends *b = context;
     for (uint32_t edge = begin; edge < end; edge++) {
-        uint8_t machined = part_at(a, edge)->machined ? DP_EDGE_MACHINED : 0;
-        if (!has_twin(a, edge))
-            a->topology->edges[edge] |= machined;
-        else if (edge < a->topology->twins[edge] && (machined || a->bends[edge] > SLIGHT))
-            set_flags(a, edge, machined | classify_edge(a, edge));
+        bool machined = dp_is_machined(b, edge);
+        if (b->angles[edge] > (machined ? LEAST_FILLET_BORDER : DP_PLAINLY_SHARP) && edge < b->topology->twins[edge] &&
+            dp_authored_at(b, edge) != DP_AUTHORED_DIAGONAL)
+            dp_set_mark(b, edge, machined ? judge_machined(b, edge) : judge_freeform(b, edge));
     }
 }
 
-// The edge that carries a crease straight on from its end, or DP_NO_TWIN if there is none or others meet it there.
-static uint32_t continuation(const analysis *a, uint32_t crease) {
-    const dp_topology *topology = a->topology;
-    v3 direction = v3_unit(dp_edge_vector(topology, crease));
-    uint32_t best = DP_NO_TWIN;
-    float straightest = 0.9f;
-    for (uint32_t edge = dp_next_corner(crease); edge != topology->twins[crease];
-         edge = dp_next_corner(topology->twins[edge])) {
-        if (topology->edges[edge] & DP_EDGE_SPLIT) return DP_NO_TWIN;
-        float straightness = v3_dot(direction, v3_unit(dp_edge_vector(topology, edge)));
-        bool like =
-            a->bends[edge] > dp_max(SLIGHT, 0.5f * a->bends[crease]) && authored_at(a, edge) != DP_AUTHORED_DIAGONAL;
-        if (like && straightness > straightest) straightest = straightness, best = edge;
-    }
-    return best;
+static bool mark_by_shape(dp_bends *b) {
+    size_t corners = 3 * (size_t)b->topology->triangle_count;
+    b->marks = dp_pool_new(&b->pool, uint8_t, corners);
+    if (!b->marks) return false;
+    dp_parallel_for(b->topology->threads, corners, 1 << 15, judge_edges, b);
+    return dp_flag_networks(b);
 }
 
-// A crease that fades out goes on for as long as it can be followed.
-static void extend_creases(analysis *a) {
-    for (uint32_t edge = 0; edge < 3 * a->topology->triangle_count; edge++) {
-        if ((a->topology->edges[edge] & DP_EDGE_SPLIT) != DP_EDGE_CREASE || !part_at(a, edge)->machined) continue;
-        for (uint32_t next = continuation(a, edge); next != DP_NO_TWIN; next = continuation(a, next))
-            set_flags(a, next, DP_EDGE_CREASE);
-    }
-}
-
-typedef struct network {
-    float length;
-    uint32_t edges, ends; // ends are vertices with just one of its edges
-} network;
-
-// Noise makes sharp edges too, but in short scraps with many loose ends. True creases run far or close up.
-static bool is_noise(const analysis *a, const network *n, uint32_t edge) {
-    const part *p = part_at(a, edge);
-    if (n->ends == 0 && p->machined) return false;
-    float runs = dp_max((float)n->ends / 2, 1);
-    return n->length < (p->machined ? 0.02f : 0.12f) * runs * dp_box_diagonal(p->box) ||
-           (!p->machined && (float)n->edges < 6 * runs);
-}
-
-static bool drop_noise(analysis *a) {
-    dp_topology *topology = a->topology;
-    DP_ARRAY(uint32_t) marked = {0};
-    uint32_t *roots = dp_pool_new(&a->pool, uint32_t, topology->vertex_count);
-    uint32_t *degrees = dp_pool_new(&a->pool, uint32_t, topology->vertex_count);
-    network *networks = dp_pool_new(&a->pool, network, topology->vertex_count);
-    bool ok = !a->pool.failed;
-    if (ok) dp_sets_reset(roots, topology->vertex_count);
-    for (uint32_t edge = 0; ok && edge < 3 * topology->triangle_count; edge++) {
-        if (!(topology->edges[edge] & (DP_EDGE_CREASE | DP_EDGE_TANGENT))) continue;
-        dp_sets_join(roots, topology->triangles[edge], topology->triangles[dp_next_corner(edge)]);
-        degrees[topology->triangles[edge]]++;
-        ok = dp_array_push(&marked, edge);
-    }
-    for (size_t i = 0; ok && i < marked.count; i++) {
-        uint32_t edge = marked.items[i];
-        network *n = networks + dp_sets_find(roots, topology->triangles[edge]);
-        n->ends += degrees[topology->triangles[edge]] == 1;
-        if (edge < topology->twins[edge]) n->length += edge_length(a, edge), n->edges++;
-    }
-    for (size_t i = 0; ok && i < marked.count; i++) {
-        uint32_t edge = marked.items[i];
-        if (is_noise(a, networks + dp_sets_find(roots, topology->triangles[edge]), edge))
-            topology->edges[edge] &= ~(DP_EDGE_CREASE | DP_EDGE_TANGENT);
-    }
-    dp_array_free(&marked);
-    return ok;
-}
-
-static bool mark_by_shape(analysis *a) {
-    dp_topology *topology = a->topology;
-    if (classify_parts(a) && !find_facets(a)) return false;
-    dp_parallel_for(topology->threads, 3 * (size_t)topology->triangle_count, 1 << 15, classify_edges, a);
-    if (a->facets) extend_creases(a);
-    return drop_noise(a);
-}
-
-static void mark_by_angle(analysis *a, double angle) {
-    classify_parts(a);
-    for (uint32_t edge = 0; edge < 3 * a->topology->triangle_count; edge++) {
-        bool sharp = a->bends[edge] > fmax(angle, COPLANAR) && authored_at(a, edge) != DP_AUTHORED_DIAGONAL;
-        a->topology->edges[edge] |= (sharp ? DP_EDGE_CREASE : 0) | (part_at(a, edge)->machined ? DP_EDGE_MACHINED : 0);
-    }
+static void mark_by_angle(const dp_bends *b, double angle) {
+    for (uint32_t edge = 0; edge < 3 * b->topology->triangle_count; edge++)
+        if (b->angles[edge] > fmax(angle, DP_COPLANAR) && dp_authored_at(b, edge) != DP_AUTHORED_DIAGONAL)
+            b->topology->edges[edge] |= DP_EDGE_CREASE;
 }
 
 bool dp_mark_creases(dp_topology *topology, double angle) {
     size_t corners = 3 * (size_t)topology->triangle_count;
-    analysis a = {.topology = topology};
-    a.crosses = dp_pool_new(&a.pool, v3, topology->triangle_count);
-    a.bends = dp_pool_new(&a.pool, float, corners);
-    a.parts = dp_pool_new(&a.pool, part, topology->part_count);
-    bool ok = !a.pool.failed;
+    dp_bends b = {.topology = topology};
+    b.crosses = dp_pool_new(&b.pool, v3, topology->triangle_count);
+    b.angles = dp_pool_new(&b.pool, float, corners);
+    bool ok = !b.pool.failed;
     if (ok) {
-        dp_parallel_for(topology->threads, topology->triangle_count, 1 << 14, find_crosses, &a);
-        dp_parallel_for(topology->threads, corners, 1 << 15, find_bends, &a);
-        if (angle == DP_AUTO)
-            ok = mark_by_shape(&a);
-        else
-            mark_by_angle(&a, angle);
+        dp_parallel_for(topology->threads, topology->triangle_count, 1 << 14, find_crosses, &b);
+        dp_parallel_for(topology->threads, corners, 1 << 15, find_angles, &b);
     }
-    dp_pool_free(&a.pool);
+    ok = ok && dp_classify_parts(&b);
+    if (ok && angle != DP_AUTO) mark_by_angle(&b, angle);
+    ok = ok && (angle != DP_AUTO || mark_by_shape(&b)) && dp_flag_bare_faces(&b);
+    dp_pool_free(&b.pool);
     return ok;
 }

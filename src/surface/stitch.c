@@ -2,8 +2,6 @@
 // shorter, and the same is then asked at that end, like a zip.
 #include "surface/topology.h"
 
-// An edge may leave the line by this much of its length, so that fine details of a large scene stay apart.
-static const float MOST_SLOPE = 0.01f;
 enum { MOST_BORDERS = 24 }; // looked at around one vertex
 
 typedef struct new_triangle {
@@ -74,7 +72,7 @@ static bool runs_along(const spoke *shorter, const spoke *longer) {
     float length = v3_length(longer->vector), along = v3_dot(shorter->vector, longer->vector) / length;
     float aside = v3_length(v3_cross(shorter->vector, longer->vector)) / length;
     return shorter->edge / 3 != longer->edge / 3 &&
-           aside < dp_min(2 * DP_SEAM_GAP, MOST_SLOPE * dp_min(along, length - along));
+           aside < dp_min(DP_WIDEST_CRACK, DP_CRACK_SLOPE * dp_min(along, length - along));
 }
 
 // Both halves keep their corners' places, so that what the file says of each corner still applies. The half at

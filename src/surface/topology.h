@@ -11,6 +11,10 @@
 // Points this near, on a mesh about 1 across, may be one point rounded twice: text formats keep about six digits.
 #define DP_SEAM_GAP 1e-5f
 
+// CAD translators leave wider cracks between faces. One is closed if it is also slight beside the edges along it.
+#define DP_WIDEST_CRACK 2e-4f
+#define DP_CRACK_SLOPE 0.01f
+
 // What the file says of an edge.
 typedef enum dp_authored {
     DP_AUTHORED_NOTHING,

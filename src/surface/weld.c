@@ -97,7 +97,7 @@ typedef struct seam_grid {
 } seam_grid;
 
 static v3 grid_cell(const seam_grid *grid, v3 point, float shift) {
-    v3 cell = v3_scale(v3_add(v3_sub(point, grid->low), (v3){shift, shift, shift}), 1 / (16 * grid->gap));
+    v3 cell = v3_scale(v3_add(v3_sub(point, grid->low), (v3){shift, shift, shift}), 1 / (8 * grid->gap));
     return (v3){floorf(cell.x) + 1, floorf(cell.y) + 1, floorf(cell.z) + 1};
 }
 
@@ -125,7 +125,7 @@ bool dp_weld_seams(dp_topology *topology, bool *changed) {
     if (!borders) return true;
 
     dp_pool scratch = {0};
-    seam_grid grid = {.mask = 1, .low = topology->box.low, .gap = DP_SEAM_GAP * dp_box_diagonal(topology->box)};
+    seam_grid grid = {.mask = 1, .low = topology->box.low, .gap = DP_SEAM_GAP};
     while (grid.mask < 2 * borders) grid.mask = 2 * grid.mask + 1;
     grid.heads = dp_pool_new(&scratch, uint32_t, grid.mask + (size_t)1);
     grid.next = dp_pool_new(&scratch, uint32_t, topology->vertex_count);
@@ -135,7 +135,9 @@ bool dp_weld_seams(dp_topology *topology, bool *changed) {
     if (ok) {
         // Small details of a large scene have edges shorter than the gap, and must not collapse.
         DP_EACH_BORDER(edge, topology) {
-            float reach = dp_min(grid.gap, 0.1f * v3_length(dp_edge_vector(topology, edge)));
+            float length = v3_length(dp_edge_vector(topology, edge));
+            float reach = dp_max(dp_min(DP_SEAM_GAP, 0.1f * length), dp_min(DP_WIDEST_CRACK, DP_CRACK_SLOPE * length));
+            grid.gap = dp_max(grid.gap, reach);
             uint32_t a = topology->triangles[edge], b = topology->triangles[dp_next_corner(edge)];
             reaches[a] = dp_max(reaches[a], reach), reaches[b] = dp_max(reaches[b], reach);
         }

@@ -3,7 +3,7 @@ target_include_directories(mesh_fixtures PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJ
 target_link_libraries(mesh_fixtures PUBLIC shapes drypoint PkgConfig::cmocka m)
 
 add_custom_target(mesh_tests)
-foreach(name cleanup visibility intersections awkward)
+foreach(name cleanup visibility intersections sharpness awkward)
   drypoint_test(test_${name})
   target_link_libraries(test_${name} PRIVATE mesh_fixtures)
   set_tests_properties(test_${name} PROPERTIES LABELS meshes)

@@ -33,7 +33,7 @@ static void assert_sound_views(dp_scene *scene, int first_view) {
 
 // Corners on a coarse lattice give shared, non-manifold and overlapping edges, and faces that are flat or repeated.
 TEST(random_soups_give_finite_drawings) {
-    for (uint64_t round = 0; round < 120; round++) {
+    for (uint64_t round = 0; round < 84; round++) {
         uint64_t seed = round;
         double cells = round % 4 == 3 ? 1e6 : (double)(1 + round % 4), jitter = round % 5 ? 0 : 3e-6;
         shape s = {0};

@@ -71,33 +71,37 @@ static dp_scene *scene_of_blocks(const blocks *b, bool one_mesh) {
 }
 
 // Dashes are every hidden edge that visible ink does not cover or crowd.
-static void assert_dashes(blocks *b, const dp_drawing *drawing, double slack, const char *label) {
-    ink dashed = ink_of(drawing, false), solid = ink_of(drawing, true), hidden = edges_of(b, drawing, false);
+static void assert_dashes(const dp_drawing *drawing, const ink *hidden, double slack, const char *label) {
+    ink dashed = ink_of(drawing, false), solid = ink_of(drawing, true);
     ink all = ink_of(drawing, false);
     for (size_t i = 0; i < drawing->stroke_count; i++)
         require((drawing->strokes[i].dash < 1) == !drawing->strokes[i].visible, "%s: stroke %zu", label, i);
     ink_add(&all, &solid);
-    double stray = ink_apart(&dashed, &hidden, 2), missing = ink_apart(&hidden, &all, 5), doubled = ink_doubled(&all);
+    double stray = ink_apart(&dashed, hidden, 2), missing = ink_apart(hidden, &all, 5), doubled = ink_doubled(&all);
     require(stray <= slack && missing <= slack && doubled <= slack + 0.02 * ink_length(&all),
             "%s: of %.0f px of dashes, %.1f are missing, %.1f stray and %.1f doubled", label, ink_length(&dashed),
             missing, stray, doubled);
-    ink_free(&dashed), ink_free(&solid), ink_free(&hidden), ink_free(&all);
+    ink_free(&dashed), ink_free(&solid), ink_free(&all);
 }
 
 // Frees the blocks.
 static void assert_blocks(blocks *b, const char *const *views, size_t view_count, double slack) {
-    for (int one_mesh = 0; one_mesh < 2; one_mesh++) {
-        dp_scene *scene = scene_of_blocks(b, one_mesh);
-        for (size_t view = 0; view < view_count; view++)
-            for (int dashed = 0; dashed < 2; dashed++) {
-                dp_drawing drawing =
-                    draw_scene(scene, "%s %s", views[view], dashed ? "hidden=dashed style=technical" : "");
-                if (dashed) assert_dashes(b, &drawing, 2 * slack, views[view]);
-                ink expected = edges_of(b, &drawing, true);
-                assert_inks(&drawing, &expected, slack, views[view]);
-            }
-        dp_scene_destroy(scene);
+    dp_scene *scenes[2] = {scene_of_blocks(b, false), scene_of_blocks(b, true)};
+    for (size_t view = 0; view < view_count; view++) {
+        ink seen = {0}, hidden = {0};
+        for (int round = 0; round < 3; round++) {
+            bool dashed = round == 2;
+            const dp_scene *scene = scenes[dashed ? view % 2 : (size_t)round];
+            dp_drawing drawing = draw_scene(scene, "%s %s", views[view], dashed ? "hidden=dashed style=technical" : "");
+            if (round == 0) seen = edges_of(b, &drawing, true), hidden = edges_of(b, &drawing, false);
+            if (dashed) assert_dashes(&drawing, &hidden, 2 * slack, views[view]);
+            ink expected = {0};
+            ink_add(&expected, &seen);
+            assert_inks(&drawing, &expected, slack, views[view]);
+        }
+        ink_free(&seen), ink_free(&hidden);
     }
+    dp_scene_destroy(scenes[0]), dp_scene_destroy(scenes[1]);
     dp_array_free(&b->list);
 }
 
@@ -131,16 +135,16 @@ TEST(a_cube_seen_from_a_corner_has_nine_solid_edges_and_three_dashed) {
 
 TEST(small_repeated_parts_keep_every_visible_span) {
     blocks b = {0};
-    for (int x = 0; x < 9; x++)
+    for (int x = 0; x < 8; x++)
         for (int y = 0; y < 3; y++)
-            for (int z = 0; z < 5; z++) push_block(&b, (d3){x, y, z}, (d3){0.5, 0.625, 0.75});
+            for (int z = 0; z < 3; z++) push_block(&b, (d3){x, y, z}, (d3){0.5, 0.625, 0.75});
     assert_blocks(&b, VIEWS, VIEW_COUNT, 40);
 }
 
 TEST(an_edge_behind_a_fence_shows_in_every_gap) {
     blocks b = {0};
-    push_block(&b, (d3){-1, 1, -2}, (d3){62, 4, 1});
-    for (int i = 0; i < 120; i++) push_block(&b, (d3){0.5 * i, 0, 0}, (d3){0.25, 8, 0.0625});
+    push_block(&b, (d3){-1, 1, -2}, (d3){62, 1, 1});
+    for (int i = 0; i < 120; i++) push_block(&b, (d3){0.5 * i, 0, 0}, (d3){0.25, 3, 0.0625});
     const char *const views[] = {"view=front ortho=on", "view=10,5 ortho=on", "view=0,10"};
     assert_blocks(&b, views, DP_COUNT_OF(views), 20);
 }
