@@ -5,6 +5,8 @@
 static const float PAGE_DOTS = 1080;        // along the shorter side
 static const float LEAST_DOT_PIXELS = 0.5f; // a smaller page gets less detail, not lines too thin to see
 static const float BLEED = 4;               // dots beyond the page, so that a stroke's end does not show at its edge
+// A face that lies in the cutting plane is kept whole, where rounding would keep it in scraps.
+static const double CUT_SLACK = 1e-5;
 
 // The side of the pyramid through the page's coordinate `dots` from its centre, along `axis`; inside is lesser.
 static dp_half_space page_side(const dp_view *view, v3 axis, float shift, float dots) {
@@ -49,7 +51,7 @@ dp_view dp_view_from(const dp_world *world, const dp_camera *camera, const dp_op
     if (d3_length(cut) > 0) {
         double offset = (options->section[3] - d3_dot(cut, world->center)) / d3_length(cut) / world->diagonal;
         view.bounds[view.bound_count++] =
-            (dp_half_space){v3_from(d3_scale(d3_unit(cut), -1)), (float)fmax(-2, fmin(offset, 2))};
+            (dp_half_space){v3_from(d3_scale(d3_unit(cut), -1)), (float)fmax(-2, fmin(offset + CUT_SLACK, 2))};
     }
     return view;
 }

@@ -108,7 +108,7 @@ TEST(what_a_section_cuts_away_neither_draws_nor_hides) {
         dp_drawing_free(&whole);
 
         dp_drawing cut = draw_scene(scene, "view=front section=z=0.6 %s", *projection);
-        assert_near(worst_over(&cut, ANY_LINE, beyond_cut), 0, 1e-5);
+        assert_near(worst_over(&cut, ANY_LINE, beyond_cut), 0, 1e-4);
         assert_near(nearest_in_world(&cut, ANY_LINE, (d3){0.25, 0, 0.25}).distance, 0, 0.005);
         assert_line(cut, DP_LINE_SECTION, 2 * M_PI * 0.8, off_cut, 0.005);
     }
@@ -116,6 +116,18 @@ TEST(what_a_section_cuts_away_neither_draws_nor_hides) {
     dp_drawing behind = draw_scene(scene, "view=back section=z=0.6");
     assert_int_equal(count_strokes(&behind, DP_LINE_SECTION), 0);
     dp_drawing_free(&behind);
+    dp_scene_destroy(scene);
+}
+
+TEST(a_face_in_the_cutting_plane_is_kept) {
+    shape block = box((d3){2, 1.3, 0.7});
+    move_shape(&block, (d3){0.1, 0.2, -0.35});
+    dp_scene *scene = scene_of(block);
+    dp_drawing whole = draw_scene(scene, "underlay=shading size=300x300"),
+               cut = draw_scene(scene, "underlay=shading size=300x300 section=z=0");
+    assert_near(world_length(&cut, ANY_LINE), world_length(&whole, ANY_LINE), 0.05);
+    assert_memory_equal(cut.underlay, whole.underlay, sizeof(uint32_t[300][300]));
+    dp_drawing_free(&whole), dp_drawing_free(&cut);
     dp_scene_destroy(scene);
 }
 
@@ -376,6 +388,7 @@ int main(void) {
         cmocka_unit_test(the_contour_of_a_sphere_follows_the_eye),
         cmocka_unit_test(borders_and_materials_follow_their_edges),
         cmocka_unit_test(what_a_section_cuts_away_neither_draws_nor_hides),
+        cmocka_unit_test(a_face_in_the_cutting_plane_is_kept),
         cmocka_unit_test(apparent_ridges_draw_the_edges_of_a_rounded_cube),
         cmocka_unit_test(apparent_ridges_alone_include_the_contour),
         cmocka_unit_test(lines_extend_the_contour_of_a_bump),
