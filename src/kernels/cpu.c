@@ -49,17 +49,20 @@ static size_t find_candidates(const dp_pass_data *data, int rules, uint32_t begi
     return sift(data, DP_TRACE_UNORIENTED, found, 0, sift(data, DP_TRACE_UNORIENTED, NULL, begin, end, found), found);
 }
 
-static size_t find_folds(const dp_fields *fields, dp_glance glance, uint32_t begin, uint32_t end, uint32_t *found) {
-    uint8_t near[DP_BATCH];
-    uint32_t triangles[DP_BATCH + 1], listed = 0;
-    const uint32_t *facets = fields->facets + begin;
-    for (size_t i = 0; i < end - begin; i++) near[i] = may_fold(facets[i], glance);
-    for (uint32_t i = 0; i < end - begin; i++) triangles[listed] = begin + i, listed += near[i];
-    size_t count = 0;
-    for (uint32_t i = 0; i < listed; i++)
-        for (uint32_t edge = 3 * triangles[i]; edge < 3 * triangles[i] + 3; edge++)
-            found[count] = edge, count += edge_may_fold(fields, edge, glance);
-    return count;
+static size_t find_folds(const dp_fields *fields, dp_glance glance, bool inside, uint32_t begin, uint32_t end,
+                         uint32_t *found) {
+    const uint32_t *facets = fields->facets + begin; // padded, so that whole vectors can be read
+    size_t count = end - begin, listed = 0, kept = 0;
+    uint64_t pending = 0;
+    for (size_t first = 0; first < count; first += DP_LANES)
+        pending |= vbits(may_fold(vload_int((const int *)facets + first), glance)) << first;
+    for (pending &= ~(uint64_t)0 >> (DP_BATCH - count); pending; pending &= pending - 1) {
+        uint32_t i = __builtin_ctzll(pending), edges = inside ? 7 : facets[i] >> DP_OUTER_SHIFT;
+        for (uint32_t k = 0; k < 3; k++) found[listed] = 3 * (begin + i) + k, listed += edges >> k & 1;
+    }
+    for (size_t i = 0; i < listed; i++)
+        found[kept] = found[i], kept += owns_edge(fields, found[i]) && edge_may_fold(fields, found[i], glance);
+    return kept;
 }
 
 // Bounds only decide what is skipped, so here the order of sums may differ between widths.

@@ -1,6 +1,7 @@
-// Which blocks can hold a visible line.
+// Which blocks and triangles can hold a visible line.
 #pragma once
 
+#include "kernels/folds.h"
 #include "kernels/ring.h"
 
 // Room for rounding, as a cosine.
@@ -54,8 +55,19 @@ DP_KERNEL vint cull_blocks(const dp_block_bounds *bounds, const dp_viewpoint *vi
     vfloat middle = axis_cos * cone_cos;
     vint away = middle<-reach, unfolded = vabs(middle)> reach + vload(bounds->bend + first);
 
-    vint flags = (DP_BLOCK_SEEN | DP_BLOCK_FOLDS | DP_BLOCK_ON_PAGE) & ~vflag(unfolded, DP_BLOCK_FOLDS);
+    vint flags =
+        (DP_BLOCK_SEEN | DP_BLOCK_FOLDS | DP_BLOCK_ON_PAGE | DP_BLOCK_INSIDE) & ~vflag(unfolded, DP_BLOCK_FOLDS);
     if (view->opaque && !view->see_through)
-        flags &= ~vflag(away & outside_any(view->window, center, radius), DP_BLOCK_SEEN);
+        flags &=
+            ~vflag(outside_any(view->window, center, radius), ~0) | ~(DP_BLOCK_INSIDE | vflag(away, DP_BLOCK_SEEN));
     return flags & ~vflag(outside_any(view->page, center, radius), ~0);
+}
+
+// Which of DP_LANES triangles are near enough to edge-on to hold a contour; see folds.h.
+DP_KERNEL vint may_fold(vint facets, dp_glance glance) {
+    vv3 normal = {vfrom_int((facets & 255) - 128), vfrom_int((facets >> 8 & 255) - 128),
+                  vfrom_int((facets >> 16 & 255) - 128)};
+    vint bend = facets >> 24 & DP_ANY_BEND;
+    return (vabs(vv3_dot(normal, vv3_splat(glance.toward_eye))) <= vfrom_int(bend) + glance.slack) |
+           (bend == DP_ANY_BEND);
 }

@@ -87,6 +87,7 @@ enum {
     DP_BLOCK_SEEN = 1,  // on the page, and not wholly behind its own surface
     DP_BLOCK_FOLDS = 2, // may hold a contour
     DP_BLOCK_ON_PAGE = 4,
+    DP_BLOCK_INSIDE = 8, // its inside may show, or hidden lines are wanted
 };
 
 // A point, or with w = 0 a direction. From p, it lies towards xyz - w p.
@@ -156,6 +157,7 @@ typedef struct dp_pass_data {
 
     DP_GLOBAL float *given;                   // a scalar that does not depend on the view
     dp_vectors given_vectors;                 // and a vector
+    DP_GLOBAL float *cubic[4];                // the derivative of curvature, as in vcubic
     dp_vectors scales[DP_EXAGGERATED_SCALES]; // normals, ever smoother
     float scale_weights[DP_EXAGGERATED_SCALES];
 

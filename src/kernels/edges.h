@@ -29,6 +29,12 @@ DP_KERNEL bool is_convex(const dp_fields *s, uint32_t edge) {
     return v3_dot(triangle_cross(s->points, s->triangles, edge / 3), beyond) <= 0;
 }
 
+// From outside, only a convex edge can be a contour. A face folded flat onto its twin, as on a two-sided sheet, is as
+// good as convex.
+DP_KERNEL bool is_outer_edge(const dp_fields *s, uint32_t edge) {
+    return s->edges[edge] & DP_EDGE_CREASE || is_convex(s, edge);
+}
+
 DP_KERNEL bool is_fold(const dp_fields *s, const dp_viewpoint *view, uint32_t edge) {
     bool differ = faces_eye(s, view, edge / 3) != faces_eye(s, view, s->twins[edge] / 3);
     return differ != !!(s->edges[edge] & DP_EDGE_TWISTED);
@@ -38,10 +44,7 @@ DP_KERNEL bool trace_contour(const dp_fields *s, const dp_viewpoint *view, uint3
     uint32_t twin = s->twins[edge];
     if (!is_fold(s, view, edge)) return false;
     start_edge_segment(s, edge, segment);
-    // A face folded flat onto its twin, as on a two-sided sheet, is as good as convex.
-    if (!(s->edges[edge] & DP_EDGE_CREASE) && !is_convex(s, edge) && !view->see_through &&
-        inside_is_hidden(view, segment))
-        return false;
+    if (!is_outer_edge(s, edge) && !view->see_through && inside_is_hidden(view, segment)) return false;
 
     // Both faces lie to one side of the plane through the edge and the eye; the other side is free.
     v3 start = segment->ends[0];

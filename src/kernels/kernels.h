@@ -8,7 +8,7 @@
 // clang-format off
 #define DP_EACH_PASS(X) \
     X(normals) X(curvature) X(to_tensor) X(from_tensor) X(gradient_weights) X(strength_slope) X(apparent_slope) X(view_curvature) \
-    X(radial_curvature) X(radial_slope) X(principal_highlight) X(laplacian) \
+    X(radial_curvature) X(curvature_derivative) X(principal_highlight) X(laplacian) \
     X(greatest_curvature) X(parabolic) X(section) X(demarcating) X(relief_slope) X(relief_excess) X(curvature_sum) \
     X(normal_laplacian) X(diffuse) X(enhanced) X(exaggerated) X(given_shade) X(shade_gradient) X(fade_lighting) \
     X(blend_lighting) X(isophote)
@@ -52,7 +52,9 @@ typedef struct dp_kernels {
     size_t (*find_candidates)(const dp_pass_data *data, int rules, uint32_t begin, uint32_t end, uint32_t *found);
 
     // Lists the half-edges of those triangles that may be contours, given the way to the eye from their block.
-    size_t (*find_folds)(const dp_fields *fields, dp_glance glance, uint32_t begin, uint32_t end, uint32_t *found);
+    // Those that only the inside shows are left out unless it can be seen.
+    size_t (*find_folds)(const dp_fields *fields, dp_glance glance, bool inside, uint32_t begin, uint32_t end,
+                         uint32_t *found);
 
     // For the `count` vertices from `first`, the start of a block. The radius is measured from `center`.
     dp_ring_extent (*bound_rings)(const dp_fields *fields, uint32_t first, uint32_t count, v3 center);

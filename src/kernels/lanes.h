@@ -19,6 +19,7 @@ typedef int vint;
 #define vselect(mask, yes, no) ((mask) ? (yes) : (no))
 #define vflag(mask, bits) ((mask) ? (bits) : 0)
 #define vtruncate(x) ((int)(x))
+#define vfrom_int(x) ((float)(x))
 #define vsqrt sqrt
 #define vabs fabs
 
@@ -55,6 +56,21 @@ DP_KERNEL vint vflag(vint mask, int bits) {
 DP_KERNEL vint vtruncate(vfloat x) {
     return __builtin_convertvector(x, vint);
 }
+DP_KERNEL vfloat vfrom_int(vint x) {
+    return __builtin_convertvector(x, vfloat);
+}
+
+// A bit for each lane of a comparison's result. For the loops around the kernels.
+DP_KERNEL uint64_t vbits(vint mask) {
+#if DP_LANES == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif DP_LANES == 8
+    return _mm256_movemask_ps((__m256)mask);
+#else
+    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+#endif
+}
+
 DP_KERNEL vfloat vabs(vfloat x) {
     return (vfloat)((vint)x & 0x7fffffff);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/code.h"
+#include "kernels/cubic.h"
 
 // View-dependent curvature is infinite on the contour; this floor on |n . v| keeps it finite.
 #define DP_LEAST_FACING 1e-3f
@@ -21,30 +22,22 @@ DP_PASS(view_curvature) {
     store_strength(d, first, vsqrt(e.mean + e.spread), vv2_unit(on_surface));
 }
 
-// Radial curvature times sin^2 of the viewing angle: the same zeros, but smooth where the surface faces the eye.
+// Suggestive contours (DeCarlo 2003), and with sign -1 suggestive highlights (DeCarlo 2007). The value is radial
+// curvature times |w|^2, which has the same zeros but is smooth where the surface faces the eye. There its derivative
+// along w is C(w, w, w) + 2 (n . v) K |w|^2. The strength is the root of that, a curvature like the other families'.
 DP_PASS(radial_curvature) {
     const dp_fields *s = &d->surface;
     vframe frame = load_frame(s, first);
     vv3 view = view_vector(d, first);
     vv2 w = to_tangent(frame, view);
-    vfloat radial = vload(s->k1 + first) * w.u * w.u + vload(s->k2 + first) * w.v * w.v;
+    vfloat k1 = vload(s->k1 + first), k2 = vload(s->k2 + first), facing = vv3_dot(view, frame.normal),
+           ww = vv2_dot(w, w);
+    vcubic c = {vload(d->cubic[0] + first), vload(d->cubic[1] + first), vload(d->cubic[2] + first),
+                vload(d->cubic[3] + first)};
+    vfloat slope = (vv2_dot(cubic_slope(c, w), w) + 2.0f * facing * k1 * k2 * ww) / vsqrt(ww + DP_TINY);
     // Seen from behind, signs turn. A highlight also fades with the headlight's shading, or it would hug the contour.
-    vfloat facing = vv3_dot(view, frame.normal);
-    vv2 toward_eye = vv2_scale(vv2_unit(w), d->sign > 0 ? vsign(facing) : facing);
-    vstore(d->value + first, radial);
-    vstore(d->across_u + first, toward_eye.u);
-    vstore(d->across_v + first, toward_eye.v);
-    vstore_int(d->code + first, sign_flag(radial));
-}
-
-// Suggestive contours (DeCarlo 2003), and with sign -1 suggestive highlights (DeCarlo 2007). The strength is the
-// root of the derivative towards the eye, which makes it a curvature like the other families'.
-DP_PASS(radial_slope) {
-    vv2 toward_eye = {vload(d->across_u + first), vload(d->across_v + first)};
-    vfloat slope = d->sign * vv2_dot(gradient(&d->surface, d->value, first), toward_eye);
-    vfloat strength = vsqrt(vpositive(slope));
-    vstore(d->strength + first, strength);
-    vstore_int(d->code + first, strength_flag(d, strength) | sign_flag(vload(d->value + first)));
+    slope *= d->sign > 0 ? vsign(facing) : -facing;
+    store_plain_value(d, first, k1 * w.u * w.u + k2 * w.v * w.v, vsqrt(vpositive(slope)));
 }
 
 // DeCarlo 2007. The strength is |k1| - |k2|, which also keeps lines away from umbilics, where e1 means nothing.

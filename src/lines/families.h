@@ -12,8 +12,8 @@ typedef enum dp_family_kind {
 
 typedef struct dp_step {
     dp_pass pass;
-    bool reads_ring; // it reads earlier steps' results at the neighbours of each vertex
-    int needs;       // if not 0, it and later steps skip blocks that lack these DP_CODE_ flags nearby
+    bool reads_ring;  // it reads earlier steps' results at the neighbours of each vertex
+    bool only_strong; // it and later steps skip blocks that have no strong vertex nearby
 } dp_step;
 
 enum { DP_MOST_STEPS = 3 };

@@ -117,6 +117,15 @@ static bool make_normal_laplacian(dp_inputs *inputs, const dp_surface *surface, 
     return true;
 }
 
+static bool make_cubic(dp_inputs *inputs, const dp_surface *surface, dp_workers workers) {
+    dp_pass_data data = {.surface = surface->fields};
+    dp_vectors first = dp_new_vectors(&inputs->pool, dp_padded_vertices(surface));
+    float *cubic[4] = {first.x, first.y, first.z, dp_pool_new(&inputs->pool, float, dp_padded_vertices(surface))};
+    for (int i = 0; i < 4; i++) data.cubic[i] = inputs->cubic[i] = cubic[i];
+    if (!inputs->pool.failed) dp_run_everywhere(surface, workers, DP_PASS_curvature_derivative, &data);
+    return !inputs->pool.failed;
+}
+
 static void forget(dp_inputs *inputs) {
     dp_pool_free(&inputs->pool);
     *inputs = (dp_inputs){.version = inputs->version + 1};
@@ -132,6 +141,8 @@ bool dp_inputs_update(dp_inputs *inputs, const dp_world *world, size_t index, co
     bool ok = true;
     if (dp_wants(request, DP_LINE_LAPLACIAN) && !inputs->normal_laplacian.x)
         ok = make_normal_laplacian(inputs, surface, workers);
+    bool suggestive = dp_wants(request, DP_LINE_SUGGESTIVE_CONTOUR) || dp_wants(request, DP_LINE_SUGGESTIVE_HIGHLIGHT);
+    if (ok && suggestive && !inputs->cubic[0]) ok = make_cubic(inputs, surface, workers);
     if (ok && dp_wants(request, DP_LINE_RELIEF) && !inputs->base_normals.x)
         ok = make_smoother_normals(inputs, surface, DP_RELIEF_BASE * feature_scale, &inputs->base_normals, workers);
     dp_shading shading = dp_uses_shading(request) ? request->options->shading : DP_SHADING_DIFFUSE;

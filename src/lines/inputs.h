@@ -13,6 +13,7 @@ typedef struct dp_inputs {
     float smoothing, feature_scale; // what all of these were made for
 
     dp_vectors normal_laplacian, base_normals;
+    float *cubic[4];
     dp_vectors scales[DP_EXAGGERATED_SCALES];
     float *given; // the shading, or its factor
     dp_shading given_shading;

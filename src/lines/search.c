@@ -15,7 +15,6 @@ typedef struct job {
     const dp_segments *stored;
     const uint8_t *from;
     uint8_t *to;
-    int needs;
     _Atomic bool failed;
 } job;
 
@@ -49,8 +48,8 @@ static void widen(void *context, size_t begin, size_t end, DP_UNUSED int worker)
 static void narrow(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const job *j = context;
     for (size_t block = begin; block < end; block++)
-        if (j->to[block] && (j->from[block] & j->needs) != j->needs)
-            j->to[block] = (flags_nearby(j->workspace->surface, j->from, block) & j->needs) == j->needs;
+        if (j->to[block] && !(j->from[block] & DP_CODE_STRONG))
+            j->to[block] = flags_nearby(j->workspace->surface, j->from, block) & DP_CODE_STRONG;
 }
 
 static void run_pass(dp_workspace *w, dp_pass pass, int rings, bool summarize) {
@@ -87,8 +86,8 @@ static void run_steps(job *j) {
     if (family->shaded) run_pass(w, j->search->shading, rings, false);
     for (const dp_step *step = family->steps; step < family->steps + DP_MOST_STEPS && step->pass; step++) {
         rings -= step->reads_ring;
-        j->from = w->summaries, j->to = w->wanted[0], j->needs = step->needs;
-        if (step->needs) dp_parallel_for(w->workers.threads, blocks, BLOCKS_A_TASK, narrow, j);
+        j->from = w->summaries, j->to = w->wanted[0];
+        if (step->only_strong) dp_parallel_for(w->workers.threads, blocks, BLOCKS_A_TASK, narrow, j);
         run_pass(w, step->pass, rings, true);
     }
     if (family->shaded && dp_next_lighting(&w->data, -1) < w->data.lamp_count)
@@ -130,6 +129,14 @@ static int rules_of(const job *j) {
     return j->search->family->rules | j->search->rules | (j->search->family->labelled ? DP_TRACE_BEND : 0);
 }
 
+static void prefetch_edge(const dp_fields *fields, uint32_t edge) {
+    uint32_t start = fields->triangles[edge], end = fields->triangles[dp_next_corner(edge)];
+    DP_PREFETCH(fields->points, start), DP_PREFETCH(fields->points, end), DP_PREFETCH(fields->welded, start),
+        DP_PREFETCH(fields->welded, end);
+    DP_PREFETCH(fields->points, fields->triangles[dp_previous_corner(edge)]);
+    DP_PREFETCH(fields->points, fields->triangles[dp_previous_corner(fields->twins[edge])]);
+}
+
 static bool trace_waiting(const job *j, candidates *waiting, dp_segments *found) {
     const dp_pass_data *data = &j->workspace->data;
     int rules = rules_of(j) | (waiting->edges & DP_EDGE_MACHINED ? DP_TRACE_MACHINED : 0);
@@ -141,8 +148,10 @@ static bool trace_waiting(const job *j, candidates *waiting, dp_segments *found)
         return true;
     }
     if (!dp_array_reserve(found, found->count + count)) return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        prefetch_edge(&data->surface, waiting->items[i + 8 < count ? i + 8 : i]);
         found->count += trace_contour(&data->surface, &data->view, waiting->items[i], found->items + found->count);
+    }
     return true;
 }
 
@@ -159,10 +168,10 @@ static void prefetch_block(const job *j, size_t block, const uint32_t *listed, s
     size_t first = block * DP_BLOCK;
     for (size_t i = 0; i < DP_BLOCK; i += 5) DP_PREFETCH(fields->points, first + i);
     if (j->search->family->kind == DP_FAMILY_CONTOUR) {
-        DP_PREFETCH(fields->welded, first), DP_PREFETCH(fields->edges, listed[0]),
-            DP_PREFETCH(fields->edges, listed[count - 1]);
+        DP_PREFETCH(fields->welded, first);
         for (size_t i = 0; i < count; i++)
-            DP_PREFETCH(fields->triangles, listed[i]), DP_PREFETCH(fields->triangles, fields->twins[listed[i]]);
+            DP_PREFETCH(fields->edges, listed[i]), DP_PREFETCH(fields->triangles, listed[i]),
+                DP_PREFETCH(fields->triangles, fields->twins[listed[i]]);
         return;
     }
     DP_PREFETCH(data->value, first), DP_PREFETCH(rules_of(j) & DP_TRACE_AS_SEEN ? data->shade : data->strength, first);
@@ -184,7 +193,8 @@ static bool search_block(const job *j, size_t block, candidates *waiting, dp_seg
         if (waiting->count + 3 * DP_BATCH >= DP_COUNT_OF(waiting->items) && !trace_waiting(j, waiting, found))
             return false;
         uint32_t last = end - first < DP_BATCH ? end : first + DP_BATCH, *listed = waiting->items + waiting->count;
-        size_t count = contour ? w->workers.kernels->find_folds(&surface->fields, glance, first, last, listed)
+        size_t count = contour ? w->workers.kernels->find_folds(&surface->fields, glance,
+                                                                w->culled[block] & DP_BLOCK_INSIDE, first, last, listed)
                                : w->workers.kernels->find_candidates(&w->data, rules_of(j), first, last, listed);
         if (count) prefetch_block(j, block, listed, count);
         waiting->count += count, waiting->edges |= surface->block_edges[block];
@@ -196,10 +206,10 @@ static bool search_block(const job *j, size_t block, candidates *waiting, dp_seg
 static void prefetch_triangles(const job *j, size_t block) {
     const dp_surface *surface = j->workspace->surface;
     bool contour = j->search->family->kind == DP_FAMILY_CONTOUR;
-    for (size_t t = surface->block_triangles[block]; t < surface->block_triangles[block + 1]; t += 5) {
-        DP_PREFETCH(contour ? surface->fields.twins : surface->fields.triangles, 3 * t);
-        if (contour) DP_PREFETCH(surface->fields.facets, t);
-    }
+    size_t first = surface->block_triangles[block], end = surface->block_triangles[block + 1];
+    for (size_t corner = 3 * first; corner < 3 * end; corner += 16)
+        DP_PREFETCH(contour ? surface->fields.twins : surface->fields.triangles, corner);
+    for (size_t t = first; contour && t < end + 16; t += 16) DP_PREFETCH(surface->fields.facets, t);
     if (!contour) DP_PREFETCH(j->workspace->data.code, block * DP_BLOCK);
 }
 

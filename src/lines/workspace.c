@@ -33,6 +33,7 @@ void dp_workspace_bind(dp_workspace *workspace, const dp_surface *surface, const
     workspace->surface = surface;
     data->surface = surface->fields;
     data->given = inputs->given;
+    for (int i = 0; i < 4; i++) data->cubic[i] = inputs->cubic[i];
     data->base_scale = DP_RELIEF_BASE * inputs->feature_scale;
     data->levels = options->isophotes;
     data->lamp_count = 0;

@@ -60,15 +60,15 @@ static void bound_blocks(void *context, size_t begin, size_t end, DP_UNUSED int 
     dp_surface *surface = b->surface;
     const dp_fields *fields = &surface->fields;
     for (size_t block = begin; block < end; block++) {
-        uint32_t most_bend = 0, edges = 0;
+        float most_bend = 0;
+        uint32_t edges = 0;
         for (uint32_t t = surface->block_triangles[block]; t < surface->block_triangles[block + 1]; t++) {
-            uint32_t bend = facet_bend(fields, b->normals, t);
-            fields->facets[t] = b->normals[t] | bend << 24;
-            most_bend = bend > most_bend ? bend : most_bend;
+            fields->facets[t] = make_facet(fields, b->normals, t);
+            most_bend = dp_max(most_bend, facet_bend(fields->facets[t]));
             edges |= fields->edges[3 * t] | fields->edges[3 * t + 1] | fields->edges[3 * t + 2];
         }
         surface->block_edges[block] = edges;
-        surface->bounds.bend[block] = (float)(most_bend + 2) / DP_FACET_UNIT;
+        surface->bounds.bend[block] = (most_bend + 2) / DP_FACET_UNIT;
 
         size_t first = block * DP_BLOCK,
                count = surface->vertex_count - first < DP_BLOCK ? surface->vertex_count - first : DP_BLOCK;
@@ -93,7 +93,7 @@ bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
                                         scalars.y,
                                         scalars.z,
                                         dp_pool_new(&surface->pool, float, padded)};
-    surface->fields.facets = dp_pool_new(&surface->pool, uint32_t, surface->triangle_count);
+    surface->fields.facets = dp_pool_new(&surface->pool, uint32_t, surface->triangle_count + (size_t)DP_BLOCK);
     bounding b = {surface, workers.kernels, dp_pool_new(&surface->pool, uint32_t, surface->triangle_count)};
     surface->block_edges = dp_pool_new(&surface->pool, uint8_t, padded);
     if (surface->pool.failed) return false;
