@@ -7,8 +7,8 @@
 #include <string.h>
 
 static const command commands[] = {
-    {"draw", "MODEL... -o OUT", "Make one drawing; OUT ends in .svg, .png or .json.", TAKES_DRAWING | TAKES_OUTPUT,
-     run_draw},
+    {"draw", "MODEL... -o OUT", "Make one drawing; OUT ends in .svg, .png, .pdf, .dxf, .hpgl, .gcode or .json.",
+     TAKES_DRAWING | TAKES_OUTPUT, run_draw},
     {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
      TAKES_DRAWING | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
     {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_JSON, run_info},

@@ -48,7 +48,7 @@ typedef struct dp_drawing {
     double mm_per_pixel;
     dp_camera camera;
     uint8_t ground[3];        // the paper's colour, sRGB
-    const uint32_t *underlay; // NULL, or width x height pixels of opaque 0xAARRGGBB to show beneath the strokes
+    const uint32_t *underlay; // NULL, or width x height pixels of premultiplied 0xAARRGGBB, beneath the strokes
     const dp_stroke *strokes;
     size_t stroke_count;
     dp_true_scale scale;

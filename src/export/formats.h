@@ -9,6 +9,10 @@
 bool dp_write_svg(const dp_sheet *sheet, FILE *file);
 bool dp_write_png(const dp_sheet *sheet, FILE *file);
 bool dp_write_json(const dp_sheet *sheet, FILE *file);
+bool dp_write_pdf(const dp_sheet *sheet, FILE *file);
+bool dp_write_dxf(const dp_sheet *sheet, FILE *file);
+bool dp_write_hpgl(const dp_sheet *sheet, FILE *file);
+bool dp_write_gcode(const dp_sheet *sheet, FILE *file);
 
 static inline bool dp_sheet_is_one_drawing(const dp_sheet *sheet) {
     if (sheet->panel_count != 1) return false;

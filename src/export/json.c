@@ -1,6 +1,7 @@
 // A drawing as data. The arrays are streamed, since a tree of every number would cost more than the drawing.
 #include "export/decimal.h"
 #include "export/formats.h"
+#include "export/paint.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -30,21 +31,27 @@ static void put_floats(FILE *file, const char *key, const float *values, size_t 
     putc(']', file);
 }
 
+static void put_xy(FILE *file, const float *xy, size_t count) {
+    fputs("\"xy\": [", file);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i > 0 ? ",[" : "[", file);
+        put_float(file, xy[2 * i]);
+        putc(',', file);
+        put_float(file, xy[2 * i + 1]);
+        putc(']', file);
+    }
+    putc(']', file);
+}
+
 static bool put_stroke(FILE *file, const dp_stroke *stroke) {
     fprintf(file, "{\"id\": %u, \"type\": \"%s\", ", stroke->id, dp_line_type_name(stroke->type));
     if (stroke->bend != DP_BEND_NONE)
         fprintf(file, "\"bend\": \"%s\", ", stroke->bend == DP_BEND_RIDGE ? "ridge" : "valley");
     fputs("\"object\": ", file);
     if (!put_string(file, stroke->object)) return false;
-    fprintf(file, ", \"visible\": %s, \"xy\": [", stroke->visible ? "true" : "false");
-    for (size_t i = 0; i < stroke->count; i++) {
-        fputs(i > 0 ? ",[" : "[", file);
-        put_float(file, stroke->xy[2 * i]);
-        putc(',', file);
-        put_float(file, stroke->xy[2 * i + 1]);
-        putc(']', file);
-    }
-    fputs("], \"xyz\": [", file);
+    fprintf(file, ", \"visible\": %s, ", stroke->visible ? "true" : "false");
+    put_xy(file, stroke->xy, stroke->count);
+    fputs(", \"xyz\": [", file);
     for (size_t i = 0; i < stroke->count; i++) {
         if (i > 0) putc(',', file);
         put_point(file, &stroke->xyz[3 * i]);
@@ -75,8 +82,40 @@ static void open_page(FILE *file, const char *kind, int width, int height) {
             height);
 }
 
-static bool put_drawing(FILE *file, const dp_drawing *drawing) {
+static void put_mark(FILE *file, const dp_mark *mark) {
+    fprintf(file, "{\"layer\": \"%s\", \"width\": %g, ", dp_mark_layer_name(mark->layer), mark->width);
+    put_xy(file, mark->xy, mark->count);
+    putc('}', file);
+}
+
+static bool put_caption(FILE *file, const dp_caption *caption, int size) {
+    static const char *const alignments[] = {"left", "center", "right"};
+    fprintf(file, "{\"layer\": \"%s\", \"x\": %g, \"y\": %g, \"size\": %d, \"align\": \"%s\", \"text\": ",
+            dp_mark_layer_name(caption->layer), caption->x, caption->y, size, alignments[caption->align]);
+    return put_string(file, caption->text) && putc('}', file) != EOF;
+}
+
+// What a page holds besides its drawings, if anything.
+static bool put_furniture(FILE *file, const dp_sheet *sheet) {
+    if (sheet->scale.ratio > 0)
+        fprintf(file, " \"scale\": %.12g, \"mm_per_pixel\": %.12g,\n", sheet->scale.ratio, sheet->mm_per_pixel);
+    for (size_t i = 0; i < sheet->mark_count; i++) {
+        fputs(i > 0 ? "  " : " \"marks\": [\n  ", file);
+        put_mark(file, &sheet->marks[i]);
+        fputs(i + 1 < sheet->mark_count ? ",\n" : "],\n", file);
+    }
+    for (size_t i = 0; i < sheet->caption_count; i++) {
+        fputs(i > 0 ? "  " : " \"captions\": [\n  ", file);
+        if (!put_caption(file, &sheet->captions[i], sheet->label_size)) return false;
+        fputs(i + 1 < sheet->caption_count ? ",\n" : "],\n", file);
+    }
+    return true;
+}
+
+// `page` is the sheet that shows just this drawing, or NULL for a panel.
+static bool put_drawing(FILE *file, const dp_drawing *drawing, const dp_sheet *page) {
     open_page(file, "drawing", drawing->width, drawing->height);
+    if (page && !put_furniture(file, page)) return false;
     fputs(" \"camera\": ", file);
     put_camera(file, &drawing->camera);
     fputs(",\n \"strokes\": [", file);
@@ -89,15 +128,16 @@ static bool put_drawing(FILE *file, const dp_drawing *drawing) {
 }
 
 bool dp_write_json(const dp_sheet *sheet, FILE *file) {
-    if (dp_sheet_is_one_drawing(sheet)) return put_drawing(file, sheet->panels[0].drawing);
+    if (dp_sheet_is_one_drawing(sheet)) return put_drawing(file, sheet->panels[0].drawing, sheet);
     open_page(file, "sheet", sheet->width, sheet->height);
+    if (!put_furniture(file, sheet)) return false;
     fputs(" \"panels\": [", file);
     for (size_t i = 0; i < sheet->panel_count; i++) {
         const dp_panel *panel = &sheet->panels[i];
         fprintf(file, "%s\n{\"x\": %d, \"y\": %d, \"label\": ", i > 0 ? "," : "", panel->x, panel->y);
         if (!put_string(file, panel->label ? panel->label : "")) return false;
         fputs(", \"drawing\":\n", file);
-        if (!put_drawing(file, panel->drawing)) return false;
+        if (!put_drawing(file, panel->drawing, NULL)) return false;
         putc('}', file);
     }
     fputs("]}\n", file);

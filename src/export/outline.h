@@ -18,6 +18,7 @@ typedef struct dp_outline {
     DP_ARRAY(v2) points;
     DP_ARRAY(dp_ring) rings;
     DP_ARRAY(struct dp_disc) piece; // scratch
+    bool centerlines;               // set it to get the open line along the middle of each piece, in place of its ring
     bool failed;                    // memory ran out
 } dp_outline;
 

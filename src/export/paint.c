@@ -24,8 +24,31 @@ dp_stroke *dp_paint_order(const dp_drawing *drawing) {
     return strokes;
 }
 
+const char *dp_mark_layer_name(dp_mark_layer layer) {
+    static const char *const names[DP_MARK_LAYER_COUNT] = {"hatching", "labels", "scale-bar"};
+    return names[layer];
+}
+
+bool dp_panel_has_ground(const dp_sheet *sheet, const dp_panel *panel) {
+    return !sheet->output.transparent && memcmp(panel->drawing->ground, sheet->ground, sizeof sheet->ground) != 0;
+}
+
+bool dp_next_text(const dp_sheet *sheet, size_t *cursor, dp_caption *text) {
+    if (sheet->label_size == 0) return false;
+    while (*cursor < sheet->panel_count) {
+        const dp_panel *panel = &sheet->panels[(*cursor)++];
+        if (!panel->label) continue;
+        v2 anchor = v2_add(dp_label_anchor(sheet, panel), (v2){(float)panel->x, (float)panel->y});
+        *text = (dp_caption){DP_MARK_LABELS, panel->label, anchor.x, anchor.y, DP_ALIGN_CENTER};
+        return true;
+    }
+    if (*cursor == sheet->panel_count + sheet->caption_count) return false;
+    *text = sheet->captions[(*cursor)++ - sheet->panel_count];
+    return true;
+}
+
 v2 dp_label_anchor(const dp_sheet *sheet, const dp_panel *panel) {
-    float cap_height = 0.7f * (float)sheet->label_size, room = (float)(DP_LABEL_HEIGHT * sheet->label_size);
+    float cap_height = DP_CAP_HEIGHT * (float)sheet->label_size, room = (float)(DP_LABEL_HEIGHT * sheet->label_size);
     return (v2){(float)panel->drawing->width / 2, (float)panel->drawing->height + roundf((room + cap_height) / 2)};
 }
 

@@ -36,16 +36,27 @@ static void pack_row(uint8_t *restrict row, const uint32_t *restrict pixels, siz
         for (int channel = 0; channel < 3; channel++) row[3 * x + channel] = (uint8_t)(pixels[x] >> (16 - 8 * channel));
 }
 
+// Cairo's colours are multiplied by their alpha, and PNG's are not.
+static void pack_row_with_alpha(uint8_t *restrict row, const uint32_t *restrict pixels, size_t width, bool gray) {
+    for (size_t x = 0; x < width; x++) {
+        uint32_t alpha = pixels[x] >> 24;
+        for (int shift = gray ? 0 : 16; shift >= 0; shift -= 8)
+            *row++ = alpha ? (uint8_t)(((pixels[x] >> shift & 255) * 255 + alpha / 2) / alpha) : 0;
+        *row++ = (uint8_t)alpha;
+    }
+}
+
 static bool write_image(png_structp png, png_infop info, const dp_sheet *sheet, dp_pool *pool) {
     int band_rows = BAND_PIXELS / sheet->width < sheet->height ? BAND_PIXELS / sheet->width : sheet->height;
     size_t width = (size_t)sheet->width;
     uint32_t *band = dp_pool_new(pool, uint32_t, width * band_rows);
-    uint8_t *row = dp_pool_new(pool, uint8_t, 3 * width);
+    uint8_t *row = dp_pool_new(pool, uint8_t, 4 * width);
     if (pool->failed) return false;
 
     bool gray = is_gray_sheet(sheet);
-    png_set_IHDR(png, info, sheet->width, sheet->height, 8, gray ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    int type = (gray ? 0 : PNG_COLOR_MASK_COLOR) | (sheet->output.transparent ? PNG_COLOR_MASK_ALPHA : 0);
+    png_set_IHDR(png, info, sheet->width, sheet->height, 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
     png_uint_32 pixels_per_metre = (png_uint_32)lround(1000 / sheet->mm_per_pixel);
     png_set_pHYs(png, info, pixels_per_metre, pixels_per_metre, PNG_RESOLUTION_METER);
     // A drawing is mostly bare ground, which this filter turns into runs of zeros. Searching for longer matches
@@ -58,7 +69,7 @@ static bool write_image(png_structp png, png_infop info, const dp_sheet *sheet, 
         int rows = sheet->height - top < band_rows ? sheet->height - top : band_rows;
         if (!dp_raster_band(sheet, top, rows, band)) return false;
         for (int y = 0; y < rows; y++) {
-            pack_row(row, band + y * width, width, gray);
+            (sheet->output.transparent ? pack_row_with_alpha : pack_row)(row, band + y * width, width, gray);
             png_write_row(png, row);
         }
     }

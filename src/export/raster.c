@@ -3,7 +3,7 @@
 #include "export/outline.h"
 #include "export/paint.h"
 
-#include <cairo.h>
+#include <string.h>
 
 static void set_color(cairo_t *cairo, const uint8_t *color, double opacity) {
     cairo_set_source_rgba(cairo, color[0] / 255.0, color[1] / 255.0, color[2] / 255.0, opacity);
@@ -44,56 +44,73 @@ static bool paint_strokes(cairo_t *cairo, const dp_drawing *drawing, int top, in
     return !outline.failed;
 }
 
-static void paint_ground(cairo_t *cairo, const dp_drawing *drawing) {
+static bool paint_panel(cairo_t *cairo, const dp_sheet *sheet, const dp_panel *panel, int top, int bottom) {
+    const dp_drawing *drawing = panel->drawing;
+    cairo_save(cairo);
+    cairo_translate(cairo, panel->x, panel->y);
+    if (dp_panel_has_ground(sheet, panel)) {
+        set_color(cairo, drawing->ground, 1);
+        cairo_rectangle(cairo, 0, 0, drawing->width, drawing->height);
+        cairo_fill(cairo);
+    }
     if (drawing->underlay) {
         cairo_surface_t *image =
-            cairo_image_surface_create_for_data((unsigned char *)drawing->underlay, CAIRO_FORMAT_RGB24, drawing->width,
+            cairo_image_surface_create_for_data((unsigned char *)drawing->underlay, CAIRO_FORMAT_ARGB32, drawing->width,
                                                 drawing->height, 4 * drawing->width);
         cairo_set_source_surface(cairo, image, 0, 0);
         cairo_surface_destroy(image);
-    } else {
-        set_color(cairo, drawing->ground, 1);
+        cairo_paint(cairo);
     }
-    cairo_rectangle(cairo, 0, 0, drawing->width, drawing->height);
-    cairo_fill(cairo);
+    bool painted = paint_strokes(cairo, drawing, top - panel->y, bottom - panel->y);
+    cairo_restore(cairo);
+    return painted;
 }
 
-// As outlines, which the desktop's settings for hinting and coloured antialiasing do not change.
-static void paint_label(cairo_t *cairo, const dp_sheet *sheet, const dp_panel *panel) {
+static void paint_mark(cairo_t *cairo, const dp_mark *mark) {
+    for (size_t i = 0; i < mark->count; i++) cairo_line_to(cairo, mark->xy[2 * i], mark->xy[2 * i + 1]);
+    if (dp_mark_is_closed(mark)) cairo_close_path(cairo);
+    cairo_set_line_width(cairo, mark->width);
+    cairo_stroke(cairo);
+}
+
+// Pixels come from outlines, which the desktop's settings for hinting and coloured antialiasing do not change.
+static void paint_text(cairo_t *cairo, const dp_caption *caption, int size) {
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_NONE);
     cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
     cairo_set_font_options(cairo, options);
     cairo_font_options_destroy(options);
     cairo_select_font_face(cairo, DP_LABEL_FONT, CAIRO_FONT_SLANT_NORMAL, CAIRO_FONT_WEIGHT_NORMAL);
-    cairo_set_font_size(cairo, sheet->label_size);
+    cairo_set_font_size(cairo, size);
     cairo_text_extents_t extents;
-    cairo_text_extents(cairo, panel->label, &extents);
-    v2 anchor = dp_label_anchor(sheet, panel);
-    cairo_move_to(cairo, anchor.x - extents.x_advance / 2, anchor.y);
-    cairo_text_path(cairo, panel->label);
-    uint8_t gray = dp_label_gray(sheet);
-    set_color(cairo, (uint8_t[]){gray, gray, gray}, 1);
+    cairo_text_extents(cairo, caption->text, &extents);
+    cairo_move_to(cairo, caption->x - extents.x_advance * caption->align / 2, caption->y);
+    bool pixels = cairo_surface_get_type(cairo_get_target(cairo)) == CAIRO_SURFACE_TYPE_IMAGE;
+    (pixels ? cairo_text_path : cairo_show_text)(cairo, caption->text);
     cairo_fill(cairo);
 }
 
+bool dp_paint_sheet(cairo_t *cairo, const dp_sheet *sheet, int top, int bottom) {
+    set_color(cairo, sheet->ground, 1);
+    if (!sheet->output.transparent) cairo_paint(cairo);
+    for (size_t i = 0; i < sheet->panel_count; i++)
+        if (!paint_panel(cairo, sheet, &sheet->panels[i], top, bottom)) return false;
+    uint8_t gray = dp_label_gray(sheet);
+    set_color(cairo, (uint8_t[]){gray, gray, gray}, 1);
+    for (size_t i = 0; i < sheet->mark_count; i++) paint_mark(cairo, &sheet->marks[i]);
+    dp_caption caption;
+    for (size_t i = 0; dp_next_text(sheet, &i, &caption);) paint_text(cairo, &caption, sheet->label_size);
+    return cairo_status(cairo) == CAIRO_STATUS_SUCCESS;
+}
+
 bool dp_raster_band(const dp_sheet *sheet, int top, int rows, uint32_t *pixels) {
-    cairo_surface_t *surface = cairo_image_surface_create_for_data((unsigned char *)pixels, CAIRO_FORMAT_RGB24,
+    if (sheet->output.transparent) memset(pixels, 0, sizeof *pixels * sheet->width * rows);
+    cairo_surface_t *surface = cairo_image_surface_create_for_data((unsigned char *)pixels, CAIRO_FORMAT_ARGB32,
                                                                    sheet->width, rows, 4 * sheet->width);
     cairo_t *cairo = cairo_create(surface);
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_BEST);
-    set_color(cairo, sheet->ground, 1);
-    cairo_paint(cairo);
-    bool painted = true;
-    for (size_t i = 0; i < sheet->panel_count && painted; i++) {
-        const dp_panel *panel = &sheet->panels[i];
-        cairo_identity_matrix(cairo);
-        cairo_translate(cairo, panel->x, panel->y - top);
-        paint_ground(cairo, panel->drawing);
-        painted = paint_strokes(cairo, panel->drawing, top - panel->y, top + rows - panel->y);
-        if (panel->label && sheet->label_size > 0) paint_label(cairo, sheet, panel);
-    }
-    painted &= cairo_status(cairo) == CAIRO_STATUS_SUCCESS;
+    cairo_translate(cairo, 0, -top);
+    bool painted = dp_paint_sheet(cairo, sheet, top, top + rows);
     cairo_destroy(cairo);
     cairo_surface_destroy(surface);
     return painted;

@@ -1,7 +1,13 @@
-// A sheet as pixels, a band of rows at a time, so that a poster needs no more memory than a screen.
+// A sheet painted with cairo. Pixels are made a band of rows at a time, so that a poster needs no more memory than a
+// screen.
 #pragma once
 
 #include "drypoint/sheet.h"
 
-// Fills `rows` rows of 0x??RRGGBB, as wide as the sheet, from row `top` down. False if memory runs out.
+#include <cairo.h>
+
+// Paints at least the rows from `top` up to `bottom`, in the sheet's pixels. False if memory runs out.
+bool dp_paint_sheet(cairo_t *cairo, const dp_sheet *sheet, int top, int bottom);
+
+// Fills `rows` rows of premultiplied 0xAARRGGBB, as wide as the sheet, from row `top` down. False if memory runs out.
 bool dp_raster_band(const dp_sheet *sheet, int top, int rows, uint32_t *pixels);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "export/formats.h"
 #include "export/output.h"
+#include "export/scale_bar.h"
 #include "options/values.h"
 #include "scene/camera.h"
 
@@ -22,7 +23,9 @@ typedef struct format {
     bool (*write)(const dp_sheet *sheet, FILE *file);
 } format;
 
-static const format formats[] = {{".svg", dp_write_svg}, {".png", dp_write_png}, {".json", dp_write_json}};
+static const format formats[] = {{".svg", dp_write_svg},    {".png", dp_write_png}, {".json", dp_write_json},
+                                 {".pdf", dp_write_pdf},    {".dxf", dp_write_dxf}, {".hpgl", dp_write_hpgl},
+                                 {".gcode", dp_write_gcode}};
 
 static const format *find_format(const char *path, dp_error *error) {
     const char *extension = strrchr(path, '.');
@@ -47,6 +50,10 @@ static bool is_page(int width, int height, double mm_per_pixel) {
            mm_per_pixel <= 1e3;
 }
 
+static bool is_place(float x, float y) {
+    return fabsf(x) <= MAX_PIXELS_OFF_PAGE && fabsf(y) <= MAX_PIXELS_OFF_PAGE;
+}
+
 // Each comparison is false for NaN.
 static const char *fault_of_stroke(const dp_stroke *stroke) {
     if (!dp_line_type_name(stroke->type)) return "an unknown type";
@@ -55,7 +62,7 @@ static const char *fault_of_stroke(const dp_stroke *stroke) {
     if (!(stroke->dash >= 0 && stroke->dash <= 1)) return "a dash outside 0 to 1";
     for (size_t i = 0; i < stroke->count; i++) {
         const double *xyz = &stroke->xyz[3 * i];
-        if (!(fabsf(stroke->xy[2 * i]) <= MAX_PIXELS_OFF_PAGE && fabsf(stroke->xy[2 * i + 1]) <= MAX_PIXELS_OFF_PAGE))
+        if (!is_place(stroke->xy[2 * i], stroke->xy[2 * i + 1]))
             return "a point that is not finite or is far off the page";
         if (!isfinite(xyz[0]) || !isfinite(xyz[1]) || !isfinite(xyz[2])) return "a position that is not finite";
         if (!(stroke->width[i] >= 0 && stroke->width[i] <= MAX_SIDE)) return "a width that is out of range";
@@ -79,7 +86,35 @@ static bool check_panel(const dp_panel *panel, dp_error *error) {
     return dp_camera_check(&drawing->camera, error);
 }
 
+static bool is_mark(const dp_mark *mark) {
+    for (size_t i = 0; i < mark->count; i++)
+        if (!is_place(mark->xy[2 * i], mark->xy[2 * i + 1])) return false;
+    return (unsigned)mark->layer < DP_MARK_LAYER_COUNT && mark->count >= 2 && mark->width >= 0 &&
+           mark->width <= MAX_SIDE;
+}
+
+static bool is_caption(const dp_caption *caption) {
+    return (unsigned)caption->layer < DP_MARK_LAYER_COUNT && caption->text && is_text(caption->text) &&
+           is_place(caption->x, caption->y) && (unsigned)caption->align <= DP_ALIGN_RIGHT;
+}
+
+// Fills in a plotter that was left zeroed.
+static bool settle_output(dp_export *output, dp_error *error) {
+    dp_options options = dp_options_default();
+    if (output->plotter.pen_width == 0) output->plotter = options.output.plotter;
+    options.output = *output;
+    bool valid = dp_options_check(&options, error);
+    dp_options_free(&options);
+    return valid;
+}
+
 static bool check_sheet(const dp_sheet *sheet, dp_error *error) {
+    for (size_t i = 0; i < sheet->mark_count; i++)
+        if (!is_mark(&sheet->marks[i])) return dp_fail(error, DP_ERROR_INPUT, "mark %zu is not valid", i);
+    for (size_t i = 0; i < sheet->caption_count; i++)
+        if (!is_caption(&sheet->captions[i])) return dp_fail(error, DP_ERROR_INPUT, "caption %zu is not valid", i);
+    if (sheet->scale.ratio != 0 && !(sheet->scale.ratio >= 1e-100 && sheet->scale.ratio <= 1e100))
+        return dp_fail(error, DP_ERROR_INPUT, "the scale is out of range");
     for (size_t i = 0; i < sheet->panel_count; i++)
         if (!check_panel(&sheet->panels[i], error)) return false;
     return (is_page(sheet->width, sheet->height, sheet->mm_per_pixel) && sheet->label_size >= 0 &&
@@ -87,21 +122,29 @@ static bool check_sheet(const dp_sheet *sheet, dp_error *error) {
            dp_fail(error, DP_ERROR_INPUT, "the sheet has no valid page or label size");
 }
 
-static bool save(const dp_sheet *sheet, const char *path, dp_error *error) {
+static bool write_page(const format *chosen, dp_sheet sheet, FILE *file) {
+    dp_pool pool = {0};
+    bool written = dp_add_scale_bar(&sheet, &pool) && chosen->write(&sheet, file);
+    dp_pool_free(&pool);
+    return written;
+}
+
+static bool save(dp_sheet sheet, const char *path, dp_error *error) {
     const format *chosen = find_format(path, error);
     if (!chosen) return false;
     dp_error cause;
-    if (!check_sheet(sheet, &cause)) return dp_fail(error, cause.status, "%s: not written: %s", path, cause.message);
+    if (!check_sheet(&sheet, &cause) || !settle_output(&sheet.output, &cause))
+        return dp_fail(error, cause.status, "%s: not written: %s", path, cause.message);
     dp_output output;
     if (!dp_output_open(&output, path, error)) return false;
-    if (chosen->write(sheet, output.file) || ferror(output.file)) return dp_output_commit(&output, error);
+    if (write_page(chosen, sheet, output.file) || ferror(output.file)) return dp_output_commit(&output, error);
     dp_output_discard(&output);
     return dp_fail(error, DP_ERROR_MEMORY, "%s: not written: out of memory", path);
 }
 
 bool dp_sheet_save(const dp_sheet *sheet, const char *path, dp_error *error) {
     locale_t locale = dp_enter_c_locale();
-    bool saved = save(sheet, path, error);
+    bool saved = save(*sheet, path, error);
     dp_leave_c_locale(locale);
     return saved;
 }

@@ -1,8 +1,10 @@
-// Strokes as filled outlines, in an Inkscape layer for each family and a group for each object.
+// Strokes as filled outlines or as centre lines, in an Inkscape layer for each family and a group for each object; or
+// a plotter's paths, in a layer for each pen.
 #include "export/decimal.h"
 #include "export/formats.h"
 #include "export/outline.h"
 #include "export/paint.h"
+#include "export/plot.h"
 
 #include <resolv.h>
 #include <string.h>
@@ -21,12 +23,22 @@ static void put_text(FILE *file, const char *text) {
     }
 }
 
-static void put_fill(FILE *file, const uint8_t *color) {
-    fprintf(file, " fill=\"#%02x%02x%02x\"", color[0], color[1], color[2]);
+static void put_color(FILE *file, const char *attribute, const uint8_t *color) {
+    fprintf(file, " %s=\"#%02x%02x%02x\"", attribute, color[0], color[1], color[2]);
 }
 
-static void put_ground(FILE *file, int width, int height, const uint8_t *color) {
-    fprintf(file, "<rect inkscape:label=\"ground\" width=\"%d\" height=\"%d\"", width, height);
+static void put_fill(FILE *file, const uint8_t *color) {
+    put_color(file, "fill", color);
+}
+
+static void put_pen(FILE *file, const uint8_t *color) {
+    put_color(file, "fill=\"none\" stroke-linecap=\"round\" stroke-linejoin=\"round\" stroke", color);
+}
+
+// With a `bleed` its edge is off the page, where programs that plot every shape crop it away.
+static void put_ground(FILE *file, int width, int height, int bleed, const uint8_t *color) {
+    fprintf(file, "<rect inkscape:label=\"ground\" x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\"", -bleed, -bleed,
+            width + 2 * bleed, height + 2 * bleed);
     put_fill(file, color);
     fputs("/>\n", file);
 }
@@ -38,11 +50,11 @@ static void put_hundredths(FILE *file, long value, bool separate) {
 }
 
 // Steps are taken between rounded points, so that rounding does not add up.
-static void put_ring(FILE *file, const v2 *points, size_t count) {
+static void put_line(FILE *file, const v2 *points, size_t count, double scale, bool closed) {
     long x = 0, y = 0;
     const char *commands = "Ml";
     for (size_t i = 0; i < count; i++) {
-        long dx = lrint(points[i].x * 100.0) - x, dy = lrint(points[i].y * 100.0) - y;
+        long dx = lrint(points[i].x * scale * 100) - x, dy = lrint(points[i].y * scale * 100) - y;
         if (i > 0 && dx == 0 && dy == 0) continue;
         bool continues = !*commands;
         if (!continues) putc_unlocked(*commands++, file);
@@ -50,7 +62,7 @@ static void put_ring(FILE *file, const v2 *points, size_t count) {
         put_hundredths(file, dy, true);
         x += dx, y += dy;
     }
-    putc_unlocked('z', file);
+    if (closed) putc_unlocked('z', file);
 }
 
 static void put_paths(FILE *file, const dp_outline *outline, const uint8_t *color, const uint8_t *inherited) {
@@ -63,9 +75,32 @@ static void put_paths(FILE *file, const dp_outline *outline, const uint8_t *colo
             fputs(" d=\"", file);
         }
         size_t start = dp_ring_start(outline, i);
-        put_ring(file, outline->points.items + start, ring->end - start);
+        put_line(file, outline->points.items + start, ring->end - start, 1, true);
         if (dp_ring_ends_fill(outline, i)) fputs("\"/>\n", file);
     }
+}
+
+// One path with the stroke's mean width and opacity. Dashes stay a property of it, so that they survive editing.
+static void put_centerline(FILE *file, const dp_stroke *stroke, const uint8_t *inherited) {
+    const v2 *points = (const v2 *)stroke->xy;
+    double length = 0, area = 0, ink = 0;
+    for (size_t i = 1; i < stroke->count; i++) {
+        double step = v2_distance(points[i - 1], points[i]), width = (stroke->width[i - 1] + stroke->width[i]) / 2;
+        length += step, area += step * width, ink += step * width * (stroke->opacity[i - 1] + stroke->opacity[i]) / 2;
+    }
+    if (ink == 0 || stroke->dash == 0) return;
+    fprintf(file, "<path stroke-width=\"%.3g\"", area / length);
+    if (memcmp(stroke->color, inherited, 3) != 0) put_color(file, "stroke", stroke->color);
+    if (ink < 0.999 * area) fprintf(file, " stroke-opacity=\"%.3f\"", ink / area);
+    double periods = stroke->u[stroke->count - 1] - stroke->u[0], period = length / fabs(periods);
+    if (stroke->dash < 1 && periods != 0 && period >= 1) {
+        double phase = periods > 0 ? stroke->u[0] : stroke->dash - stroke->u[0];
+        fprintf(file, " stroke-dasharray=\"%.3f %.3f\" stroke-dashoffset=\"%.3f\"", period * stroke->dash,
+                period * (1 - stroke->dash), period * (phase - floor(phase)));
+    }
+    fputs(" d=\"", file);
+    put_line(file, points, stroke->count - stroke->closed, 1, stroke->closed);
+    fputs("\"/>\n", file);
 }
 
 // `prefix` keeps the ids of a sheet's panels apart.
@@ -78,25 +113,28 @@ static bool same_layer(const dp_stroke *a, const dp_stroke *b) {
     return a->type == b->type && a->visible == b->visible;
 }
 
-static bool put_strokes(FILE *file, const dp_drawing *drawing, const char *prefix) {
+static bool put_strokes(FILE *file, const dp_drawing *drawing, const char *prefix, bool centerlines) {
     dp_stroke *strokes = dp_paint_order(drawing);
     if (!strokes) return false;
     dp_outline outline = {0};
     const dp_stroke *group = NULL; // the first stroke of the open group
-    for (size_t i = 0; i < drawing->stroke_count && dp_outline_stroke(&outline, &strokes[i]); i++) {
+    for (size_t i = 0; i < drawing->stroke_count && !outline.failed; i++) {
         const dp_stroke *stroke = &strokes[i];
         bool new_layer = !group || !same_layer(group, stroke);
         if (new_layer || strcmp(group->object, stroke->object) != 0) {
             if (group) fputs(new_layer ? "</g>\n</g>\n" : "</g>\n", file);
-            if (new_layer) open_layer(file, prefix, stroke->visible ? "" : "hidden-", dp_line_type_name(stroke->type));
+            if (new_layer) open_layer(file, prefix, dp_layer_prefix(stroke), dp_line_type_name(stroke->type));
             group = stroke;
             fputs("<g inkscape:label=\"", file);
             put_text(file, stroke->object);
             putc('"', file);
-            put_fill(file, stroke->color);
+            (centerlines ? put_pen : put_fill)(file, stroke->color);
             fputs(">\n", file);
         }
-        put_paths(file, &outline, stroke->color, group->color);
+        if (centerlines)
+            put_centerline(file, stroke, group->color);
+        else if (dp_outline_stroke(&outline, stroke))
+            put_paths(file, &outline, stroke->color, group->color);
     }
     if (group) fputs("</g>\n</g>\n", file);
     free(strokes);
@@ -116,6 +154,7 @@ static bool put_underlay(FILE *file, const dp_drawing *drawing, const char *pref
     bare.stroke_count = 0;
     dp_panel panel = {.drawing = &bare};
     dp_sheet sheet = dp_sheet_of(&panel);
+    sheet.output.transparent = true;
     char *png = NULL;
     size_t size = 0;
     FILE *memory = open_memstream(&png, &size);
@@ -132,9 +171,22 @@ static bool put_underlay(FILE *file, const dp_drawing *drawing, const char *pref
     return encoded;
 }
 
-static bool put_drawing(FILE *file, const dp_drawing *drawing, const char *prefix) {
-    put_ground(file, drawing->width, drawing->height, drawing->ground);
-    return (!drawing->underlay || put_underlay(file, drawing, prefix)) && put_strokes(file, drawing, prefix);
+static bool put_drawing(FILE *file, const dp_sheet *sheet, const dp_panel *panel, const char *prefix) {
+    const dp_drawing *drawing = panel->drawing;
+    if (dp_panel_has_ground(sheet, panel)) put_ground(file, drawing->width, drawing->height, 0, drawing->ground);
+    return (!drawing->underlay || put_underlay(file, drawing, prefix)) &&
+           put_strokes(file, drawing, prefix, sheet->output.svg == DP_SVG_CENTERLINES);
+}
+
+static void put_caption(FILE *file, const dp_sheet *sheet, const dp_caption *caption) {
+    static const char *const anchors[] = {"start", "middle", "end"};
+    uint8_t gray = dp_label_gray(sheet);
+    fprintf(file, "<text x=\"%g\" y=\"%g\" font-family=\"" DP_LABEL_FONT "\" font-size=\"%d\" text-anchor=\"%s\"",
+            caption->x, caption->y, sheet->label_size, anchors[caption->align]);
+    put_fill(file, (uint8_t[]){gray, gray, gray});
+    putc('>', file);
+    put_text(file, caption->text);
+    fputs("</text>\n", file);
 }
 
 static bool put_panel(FILE *file, const dp_sheet *sheet, size_t index) {
@@ -145,20 +197,65 @@ static bool put_panel(FILE *file, const dp_sheet *sheet, size_t index) {
             prefix, panel->x, panel->y);
     put_text(file, panel->label ? panel->label : "panel");
     fputs("\">\n", file);
-    if (!put_drawing(file, panel->drawing, prefix)) return false;
-    if (panel->label) {
-        v2 anchor = dp_label_anchor(sheet, panel);
-        uint8_t gray = dp_label_gray(sheet);
-        fprintf(file,
-                "<text x=\"%g\" y=\"%g\" font-family=\"" DP_LABEL_FONT "\" font-size=\"%d\" text-anchor=\"middle\"",
-                anchor.x, anchor.y, sheet->label_size);
-        put_fill(file, (uint8_t[]){gray, gray, gray});
-        putc('>', file);
-        put_text(file, panel->label);
-        fputs("</text>\n", file);
-    }
+    if (!put_drawing(file, sheet, panel, prefix)) return false;
+    v2 anchor = dp_label_anchor(sheet, panel);
+    if (panel->label)
+        put_caption(file, sheet, &(dp_caption){DP_MARK_LABELS, panel->label, anchor.x, anchor.y, DP_ALIGN_CENTER});
     fputs("</g>\n", file);
     return true;
+}
+
+static void put_marks(FILE *file, const dp_sheet *sheet, dp_mark_layer layer) {
+    uint8_t gray = dp_label_gray(sheet);
+    size_t written = 0;
+    for (size_t i = 0; i < sheet->mark_count; i++) {
+        const dp_mark *mark = &sheet->marks[i];
+        if (mark->layer != layer) continue;
+        if (written++ == 0) open_layer(file, "", "", dp_mark_layer_name(layer));
+        fprintf(file, "<path fill=\"none\" stroke-width=\"%.3g\"", mark->width);
+        put_color(file, "stroke", (uint8_t[]){gray, gray, gray});
+        fputs(" d=\"", file);
+        put_line(file, (const v2 *)mark->xy, mark->count, 1, dp_mark_is_closed(mark));
+        fputs("\"/>\n", file);
+    }
+    for (size_t i = 0; i < sheet->caption_count; i++) {
+        if (sheet->captions[i].layer != layer) continue;
+        if (written++ == 0) open_layer(file, "", "", dp_mark_layer_name(layer));
+        put_caption(file, sheet, &sheet->captions[i]);
+    }
+    if (written > 0) fputs("</g>\n", file);
+}
+
+static bool put_page(FILE *file, const dp_sheet *sheet) {
+    if (!sheet->output.transparent) put_ground(file, sheet->width, sheet->height, 1, sheet->ground);
+    for (size_t i = 0; i < sheet->panel_count; i++)
+        if (!(dp_sheet_is_one_drawing(sheet) ? put_drawing(file, sheet, sheet->panels, "") : put_panel(file, sheet, i)))
+            return false;
+    for (dp_mark_layer layer = 0; layer < DP_MARK_LAYER_COUNT; layer++) put_marks(file, sheet, layer);
+    return true;
+}
+
+// Plotting programs take a layer's pen from the number that starts its name.
+static bool put_plot(FILE *file, const dp_sheet *sheet) {
+    dp_plot plot;
+    bool planned = dp_plot_sheet(&plot, sheet, true);
+    for (size_t i = 0; planned && i < plot.count; i++) {
+        const dp_pen_layer *layer = &plot.layers[i];
+        fprintf(file, "<g id=\"%s\" inkscape:groupmode=\"layer\" inkscape:label=\"%zu %s\" stroke-width=\"%.3g\"",
+                layer->name, i + 1, layer->name, sheet->output.plotter.pen_width / sheet->mm_per_pixel);
+        put_pen(file, layer->color);
+        fputs(">\n", file);
+        for (size_t k = 0; k < layer->paths.paths.count; k++) {
+            bool closed = dp_path_is_closed(&layer->paths, k);
+            fputs("<path d=\"", file);
+            put_line(file, dp_path_points(&layer->paths, k), layer->paths.paths.items[k].count - closed,
+                     1 / sheet->mm_per_pixel, closed);
+            fputs("\"/>\n", file);
+        }
+        fputs("</g>\n", file);
+    }
+    dp_plot_free(&plot);
+    return planned;
 }
 
 bool dp_write_svg(const dp_sheet *sheet, FILE *file) {
@@ -172,13 +269,7 @@ bool dp_write_svg(const dp_sheet *sheet, FILE *file) {
         fprintf(file, " width=\"%gmm\" height=\"%gmm\"", sheet->width * sheet->mm_per_pixel,
                 sheet->height * sheet->mm_per_pixel);
     fprintf(file, " viewBox=\"0 0 %d %d\">\n", sheet->width, sheet->height);
-    if (dp_sheet_is_one_drawing(sheet)) {
-        if (!put_drawing(file, sheet->panels[0].drawing, "")) return false;
-    } else {
-        put_ground(file, sheet->width, sheet->height, sheet->ground);
-        for (size_t i = 0; i < sheet->panel_count; i++)
-            if (!put_panel(file, sheet, i)) return false;
-    }
+    if (!(sheet->output.svg == DP_SVG_PLOT ? put_plot : put_page)(file, sheet)) return false;
     fputs("</svg>\n", file);
     return true;
 }

@@ -1,7 +1,7 @@
 // Coordinates here are along the view's axes, from the centre of the scene's bounds.
 #include "scene/framing.h"
 
-#define FILL 0.9 // of the page, leaving 5% on each side
+#define FILL (1 - 2 * DP_MARGIN)
 // The eye keeps this share of the diagonal clear of a spike that points at it.
 #define CLEARANCE 0.02
 

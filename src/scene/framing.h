@@ -3,6 +3,8 @@
 
 #include "scene/extent.h"
 
+#define DP_MARGIN 0.05 // of the page, on each side
+
 // Unit vectors: the page's right and up, and the way from the scene back to the eye.
 typedef struct dp_view_axes {
     d3 right, up, back;
