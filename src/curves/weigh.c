@@ -7,15 +7,33 @@
 static const float REACH = 8;         // dots to each side
 static const float OWN_SHARE = 0.72f; // so that a line on a fold of usual breadth keeps its strength
 enum { POINTS_A_SAMPLE = 8 };
+static const float MOST_DRIFT = 2; // dots between a point on the page and its place on the model
 
-// The normal, towards the eye, of the surface that lies at `offset` on the page from a point, if it is near in depth.
-static bool normal_beside(const dp_observer *observer, v3 point, v2 offset, v3 *normal) {
+// Looks at what lies at `offset` on the page from a point, if it is near in depth.
+static bool look_beside(const dp_observer *observer, v3 point, v2 offset, dp_ray *ray, dp_hit *hit) {
     const dp_view *view = observer->view;
     float depth = 4 * REACH * dp_dot_size(view, point);
     v3 place = dp_shift_on_page(view, point, offset), sight = dp_toward_eye(view, place);
+    *ray = dp_ray_in_view(view, (dp_ray){v3_step(place, sight, depth), v3_scale(sight, -1), 0, 2 * depth});
+    return dp_ray_hits(observer->rays, *ray, hit);
+}
+
+// On a coarse mesh fairing moves a line by several dots, and its place on the model must follow.
+static void reseat(const dp_observer *observer, dp_point *point) {
+    v2 drift = v2_sub(point->xy, dp_project(observer->view, point->xyz));
+    if (v2_length(drift) < MOST_DRIFT) return;
+    dp_ray ray;
     dp_hit hit;
-    if (!dp_ray_hits(observer->rays, (dp_ray){v3_step(place, sight, depth), v3_scale(sight, -1), 0, 2 * depth}, &hit))
-        return false;
+    point->xyz = look_beside(observer, point->xyz, drift, &ray, &hit)
+                     ? v3_step(ray.origin, ray.direction, hit.distance)
+                     : dp_shift_on_page(observer->view, point->xyz, drift);
+}
+
+// The normal, towards the eye, of the surface there.
+static bool normal_beside(const dp_observer *observer, v3 point, v2 offset, v3 *normal) {
+    dp_ray ray;
+    dp_hit hit;
+    if (!look_beside(observer, point, offset, &ray, &hit)) return false;
     const dp_placement *placement = observer->world->placements.items + hit.placement;
     const dp_fields *fields = &observer->world->surfaces.items[placement->surface].fields;
     const uint32_t *corners = fields->triangles + 3 * (size_t)hit.triangle;
@@ -23,7 +41,7 @@ static bool normal_beside(const dp_observer *observer, v3 point, v2 offset, v3 *
     sum = v3_step(v3_step(sum, dp_vector_at(fields->normal, corners[1]), hit.u),
                   dp_vector_at(fields->normal, corners[2]), hit.v);
     *normal = v3_unit(v3_from(dp_transform_vector(&placement->to_world, d3_from(sum))));
-    if (v3_dot(*normal, sight) < 0) *normal = v3_scale(*normal, -1);
+    if (v3_dot(*normal, ray.direction) > 0) *normal = v3_scale(*normal, -1);
     return true;
 }
 
@@ -66,6 +84,7 @@ static void weigh_curves(void *context, size_t begin, size_t end, DP_UNUSED int 
     for (const dp_curve *curve = w->set->curves.items + begin; curve < w->set->curves.items + end; curve++) {
         dp_point *points = dp_points_of(w->set, curve);
         if (dp_family_of(curve->type)->structural || curve->length < DP_LEAST_LENGTH) continue;
+        for (size_t i = 0; curve->visible && i < curve->count; i++) reseat(&w->refiner->observer, points + i);
         size_t last = curve->count - 1, spans = last / POINTS_A_SAMPLE + 1;
         sample before = sample_at(&w->refiner->observer, points, curve->count, 0);
         weigh_point(points, before);
