@@ -20,8 +20,9 @@ static const clearances COINCIDING = {
 static const clearances CROWDING = {
     {1.2f, 1.2f, 1.2f}, {2.0f, 1.7f, 1.2f}, {4.5f, 4.0f, 3.0f}, {2.5f, 2.0f, 1.2f, 3.0f}, {2.0f, 2.0f, 1.2f, 0, 1.5f}};
 
-static const float TOUCHING = 1.9f;  // dots: a scrap that stays this near to ink adds nothing to it
-static const float PARALLEL = 0.85f; // the cosine of 32 degrees
+static const float TOUCHING = 1.9f;          // dots: a scrap that stays this near to ink adds nothing to it
+static const float TOUCHING_MACHINED = 0.8f; // a short true edge may be all that lies between two others
+static const float PARALLEL = 0.85f;         // the cosine of 32 degrees
 enum { SCRAP_POINTS = 8, CROSSING_POINTS = 5, OWN_INK_LAG = 4, DIRECTION_REACH = 2, LEAD_IN_POINTS = 8 };
 
 enum { FREE, NEAR, COVERED };
@@ -47,7 +48,7 @@ static bool leaves_ink(const merger *m, const dp_curve *curve) {
 }
 
 // Each entry stands for the stretch of ink half way to its neighbours.
-static uint8_t mark_point(const dp_grid *grid, v2 xy, v2 direction, const float *clearance) {
+static uint8_t mark_point(const dp_grid *grid, v2 xy, v2 direction, const float *clearance, float touching) {
     uint8_t mark = FREE;
     float reach = dp_max(clearance[INK_EDGE] + 0.3f, TOUCHING);
     DP_EACH_NEAR(there, grid, xy, reach) {
@@ -56,7 +57,7 @@ static uint8_t mark_point(const dp_grid *grid, v2 xy, v2 direction, const float 
         if ((aside < clearance[there->value]) & (along < 0.7f * DP_POINT_SPACING + 0.1f * aside) &
             (fabsf(v2_dot(direction, there->direction)) > PARALLEL))
             return COVERED;
-        mark |= v2_dot(offset, offset) < TOUCHING * TOUCHING ? NEAR : FREE;
+        mark |= v2_dot(offset, offset) < touching * touching ? NEAR : FREE;
     }
     return mark;
 }
@@ -69,7 +70,8 @@ static void mark_curve(const merger *m, const dp_curve *curve, const dp_point *p
     for (size_t i = 0; i < curve->count; i++) {
         directions[i] = dp_direction_at(points, curve->count, i, DIRECTION_REACH);
         marks[i] = mark_point(grid, points[i].xy, directions[i],
-                              (m->crowding ? CROWDING : COINCIDING)[ink_of(curve, points + i)]);
+                              (m->crowding ? CROWDING : COINCIDING)[ink_of(curve, points + i)],
+                              curve->machined ? TOUCHING_MACHINED : TOUCHING);
         if (!leaves_ink(m, curve)) continue;
         if (curve->closed && i + OWN_INK_LAG >= curve->count) marks[i] = marks[i - (i > 0)]; // it meets its own start
         lead += i ? v2_distance(points[i - 1].xy, points[i].xy) : 0;

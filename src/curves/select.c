@@ -25,6 +25,7 @@ bool dp_is_worth_drawing(const dp_request *request, const dp_curve *curve, const
     bool structural = dp_family_of(curve->type)->structural;
     if (structural && (curve->machined || curve->type == DP_LINE_SECTION || curve->type == DP_LINE_MATERIAL))
         return true;
+    if (curve->type == DP_LINE_INTERSECTION) return spacing_of(curve) * (float)count > DP_LEAST_LENGTH / 3;
     float merit = 0, depth = 0;
     for (const dp_point *point = points; point < points + count; point++) {
         merit += spacing_of(curve) * dp_max(merit_a_dot(request, point), 0);

@@ -75,6 +75,7 @@ static bool reaches_eye(const dp_observer *observer, v3 origin, float bias) {
 dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe) {
     float dot = dot_size(observer->view, probe->point),
           bias = (dp_family_of(probe->type)->structural ? EDGE_BIAS : FIELD_BIAS) * dot;
+    if (probe->flags & DP_SEGMENT_BEHIND) return DP_SIGHT_HIDDEN;
     if (probe->type == DP_LINE_BORDER && is_seam(observer, probe, dot)) return DP_SIGHT_NO_LINE;
     if (reaches_eye(observer, step_aside(probe, dot), bias)) return DP_SIGHT_VISIBLE;
     // Where a part stands on another, the step off its edge goes into that one. Its own face is then what can be seen.
@@ -84,10 +85,24 @@ dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe) {
                                                                                           : DP_SIGHT_HIDDEN;
 }
 
+// The nearest hit may be on a copy that coincides with the line's own object.
+static bool meets_own_part(const dp_observer *observer, const dp_probe *probe, dp_ray ray, dp_hit hit) {
+    const dp_world *world = observer->world;
+    const uint32_t *parts = world->surfaces.items[world->placements.items[probe->placement].surface].parts;
+    return (hit.placement == probe->placement || dp_ray_hits_placement(observer->rays, ray, probe->placement, &hit)) &&
+           (!parts || parts[hit.triangle] == probe->part);
+}
+
 float dp_depth_behind(const dp_observer *observer, const dp_probe *probe) {
     float dot = dot_size(observer->view, probe->point), bias = EDGE_BIAS * dot;
     v3 origin = step_aside(probe, dot), away = v3_scale(dp_toward_eye(observer->view, origin), -1);
     dp_hit hit;
     dp_ray ray = dp_ray_in_view(observer->view, (dp_ray){v3_step(origin, away, -bias), away, 0, INFINITY});
-    return dp_ray_hits(observer->rays, ray, &hit) ? dp_min(hit.distance, 1) : DP_OUTLINE_STRENGTH;
+    if (!dp_ray_hits(observer->rays, ray, &hit)) return DP_OUTLINE_STRENGTH;
+    // A smooth part's contour against another part is no wrinkle, however near that one lies.
+    float least = 2.1f * DP_SHALLOW_STEP;
+    ray.far = hit.distance + dot;
+    bool separates = hit.distance < least && probe->type == DP_LINE_CONTOUR && !(probe->flags & DP_SEGMENT_MACHINED) &&
+                     !meets_own_part(observer, probe, ray, hit);
+    return separates ? least : dp_min(hit.distance, 1);
 }

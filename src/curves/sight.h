@@ -20,7 +20,7 @@ typedef struct dp_observer {
 // All in world coordinates.
 typedef struct dp_probe {
     dp_line_type type;
-    uint32_t placement;
+    uint32_t placement, part;
     uint32_t flags; // of its segment
     v3 point, along, side;
 } dp_probe;

@@ -29,6 +29,7 @@ static dp_point point_at(const dp_view *view, const dp_path_vertex *from, float 
 
 typedef struct walker {
     const dp_span_job *job;
+    uint32_t part; // of the surface
     size_t at;
     float step; // between rays
     bool closed;
@@ -40,6 +41,7 @@ static dp_probe probe_at(walker *w, float arc) {
     const dp_path_vertex *from = job->memory->path.items + (w->at = seek(job->memory, w->at, arc));
     return (dp_probe){job->type,
                       job->placement,
+                      w->part,
                       from->flags,
                       point_at(job->observer.view, from, arc).xyz,
                       v3_sub(from[1].point.xyz, from->point.xyz),
@@ -89,6 +91,10 @@ static bool emit_span(walker *w, span s) {
         (s.sight == DP_SIGHT_HIDDEN && !(job->request->hidden_lines & DP_LINE_BIT(job->type))))
         return true;
     const dp_path_vertex *path = job->memory->path.items;
+    // As on a draughtsman's sheet, the borders of fillets are not dashed in.
+    if (s.sight == DP_SIGHT_HIDDEN && job->type == DP_LINE_CREASE && path->point.strength < 0.5f &&
+        !job->request->options->raw)
+        return true;
     float total = path[job->memory->path.count - 1].arc, last = s.begin,
           least_gap = job->request->options->raw ? 0.1f : 0.6f * DP_POINT_SPACING;
     size_t first = job->out->points.count, at = seek(job->memory, w->at, s.begin);
@@ -174,7 +180,8 @@ bool dp_find_spans(const dp_span_job *job, const uint32_t *links, size_t count) 
     const dp_placement *placement = job->observer.world->placements.items + job->placement;
     float strength_scale = dp_strength_scale(job->type, placement->scale), floor = job->request->floors[job->type];
     int bounds = job->type == DP_LINE_SECTION ? DP_BOUND_CUT : view->bound_count; // a section lies in the cutting plane
-    walker w = {.job = job};
+    const uint32_t *parts = job->observer.world->surfaces.items[placement->surface].parts;
+    walker w = {.job = job, .part = parts ? parts[job->segments[links[0] >> DP_LINK_SHIFT].triangle] : 0};
     bool whole = true;
     job->memory->path.count = 0;
     for (size_t i = 0; i < count; i++) {

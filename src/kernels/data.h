@@ -188,6 +188,7 @@ enum {
     DP_SEGMENT_VALLEY = 2,
     DP_SEGMENT_MACHINED = 4,
     DP_SEGMENT_JUNCTION = 8,
+    DP_SEGMENT_BEHIND = 16, // its own surface hides it
 };
 
 // A piece of a line within one triangle, or along one edge.

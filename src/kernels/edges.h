@@ -40,11 +40,18 @@ DP_KERNEL bool is_fold(const dp_fields *s, const dp_viewpoint *view, uint32_t ed
     return differ != !!(s->edges[edge] & DP_EDGE_TWISTED);
 }
 
+// Hidden lines are chained apart, so that asking for them does not break up the visible ones.
+DP_KERNEL bool keep_behind(const dp_viewpoint *view, dp_segment *segment) {
+    segment->flags |= DP_SEGMENT_BEHIND;
+    for (int end = 0; end < 2; end++) segment->keys[end] |= (uint64_t)1 << 33;
+    return view->see_through;
+}
+
 DP_KERNEL bool trace_contour(const dp_fields *s, const dp_viewpoint *view, uint32_t edge, dp_segment *segment) {
     uint32_t twin = s->twins[edge];
     if (!is_fold(s, view, edge)) return false;
     start_edge_segment(s, edge, segment);
-    if (!is_outer_edge(s, edge) && !view->see_through && inside_is_hidden(view, segment)) return false;
+    if (!is_outer_edge(s, edge) && inside_is_hidden(view, segment)) return keep_behind(view, segment);
 
     // Both faces lie to one side of the plane through the edge and the eye; the other side is free.
     v3 start = segment->ends[0];
@@ -74,6 +81,5 @@ DP_KERNEL bool trace_marked_edge(const dp_fields *s, const dp_viewpoint *view, u
     if (is_fold(s, view, edge)) return !folds_drawn && trace_contour(s, view, edge, segment);
     // A fillet's border and the sharp edge that it meets are two lines.
     for (int end = 0; end < 2; end++) segment->keys[end] |= (uint64_t)(segment->strengths[end] < 1) << 32;
-    segment->flags |= is_convex(s, edge) ? DP_SEGMENT_RIDGE : DP_SEGMENT_VALLEY;
-    return turn_to_eye(s, view, segment);
+    return faces_eye(s, view, edge / 3) || !inside_is_hidden(view, segment) || keep_behind(view, segment);
 }

@@ -14,7 +14,7 @@ static const float ROUNDING = 2e-6f; // of a surface about 1 across
 // If everything passes through everything, the work grows as the square of the input. It is counted in tests of two
 // boxes, and refused beyond a fixed allowance and a further one for each triangle.
 static const double FREE_WORK = 3e8, WORK_A_TRIANGLE = 2000;
-enum { NODE_WORK = 2, LEAF_WORK = 48, FACE_WORK = 4, SEGMENT_WORK = 64, WORK_BETWEEN_CHECKS = 1 << 16 };
+enum { NODE_WORK = 2, LEAF_WORK = 48, FACE_WORK = 4, SEGMENT_WORK = 200, WORK_BETWEEN_CHECKS = 1 << 16 };
 
 typedef struct node {
     dp_box box;

@@ -223,6 +223,19 @@ TEST(t_junctions_along_edges_draw_each_edge_once) {
     assert_same_views(scene_of(whole), scene_of(strips), 0.001, "box");
 }
 
+// CAD translators round each face's vertices on their own, to a grid much coarser than six digits.
+TEST(cracks_between_faces_are_closed) {
+    uint64_t seed = 1;
+    shape s = unwelded(cylinder(1, 2, 24, 1, true), &seed);
+    for (size_t v = 0; v < s.vertex_count; v++)
+        d3_store(s.positions + 3 * v, d3_add(vertex_of(&s, v), random_point(&seed, 1e-4)));
+    dp_scene *scene = scene_of(s);
+    dp_drawing d = draw_scene(scene, "view=30,20 hidden=dashed raw=on");
+    assert_int_equal(count_strokes(&d, DP_LINE_BORDER), 0);
+    dp_drawing_free(&d);
+    assert_same_views(scene_of(cylinder(1, 2, 24, 1, true)), scene, 0.03, "cylinder");
+}
+
 static double nearly_flat(double x, double y) {
     return 2e-4 * sin(917 * x + 1311 * y * y);
 }
@@ -265,6 +278,7 @@ int main(void) {
         cmocka_unit_test(a_smooth_surface_cut_into_objects_has_no_seam),
         cmocka_unit_test(panels_and_labels_that_are_objects_keep_their_borders),
         cmocka_unit_test(t_junctions_along_edges_draw_each_edge_once),
+        cmocka_unit_test(cracks_between_faces_are_closed),
         cmocka_unit_test(nearly_coplanar_faces_draw_no_line),
         cmocka_unit_test(needles_on_a_flat_face_draw_no_line),
     };

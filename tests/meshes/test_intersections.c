@@ -53,6 +53,23 @@ TEST(turned_mirrored_and_scaled_instances_meet) {
     assert_whole_length(scene_of_instances(sphere(1, 40), places, 2), 2 * M_PI * 0.6, 0.01);
 }
 
+// Each head is 10 pixels across and sunk nearly to its middle, so it is bounded by a contour and an intersection.
+TEST(small_rivets_keep_their_whole_outline) {
+    for (int one_mesh = 0; one_mesh < 2; one_mesh++) {
+        shape rivets = {0};
+        for (int i = 0; i < 20; i++) rivets = joined(rivets, moved(sphere(0.01, 5), (d3){0.08 * i - 0.8, 0, 0.052}));
+        dp_scene *scene = scene_of_pair(box((d3){2, 1, 0.1}), rivets, one_mesh);
+        dp_drawing d = draw_scene(scene, "view=0,35 ortho-height=2.16");
+        for (int i = 0; i < 20; i++) {
+            d3 center = {0.08 * i - 0.8, 0, 0.052},
+               far_side = {0, 0.01 * cos(dp_radians(35)), -0.01 * sin(dp_radians(35))};
+            assert_near(nearest_in_world(&d, ANY_LINE, d3_sub(center, far_side)).distance, 0, 0.003);
+            assert_near(nearest_in_world(&d, ANY_LINE, d3_add(center, (d3){0, 0.0098, -0.002})).distance, 0, 0.003);
+        }
+        dp_drawing_free(&d), dp_scene_destroy(scene);
+    }
+}
+
 static double level(double x, double y) {
     return 0 * x * y;
 }
@@ -91,6 +108,7 @@ int main(void) {
         cmocka_unit_test(two_spheres_meet_in_a_circle),
         cmocka_unit_test(a_post_through_a_plate_meets_both_faces),
         cmocka_unit_test(turned_mirrored_and_scaled_instances_meet),
+        cmocka_unit_test(small_rivets_keep_their_whole_outline),
         cmocka_unit_test(sheets_cross_whether_or_not_along_their_edges),
         cmocka_unit_test(a_shaft_in_its_bore_only_touches),
         cmocka_unit_test(a_copy_of_a_part_does_not_cut_it),

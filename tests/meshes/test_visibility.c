@@ -258,6 +258,21 @@ TEST(a_line_that_turns_back_on_itself_has_no_spike) {
     }
 }
 
+// Rounding tilts the narrow facets of a wall that is seen edge on, some towards the eye and some away.
+TEST(a_rounded_wall_seen_edge_on_is_one_line) {
+    for (int round = 0; round < 4; round++) {
+        uint64_t seed = round;
+        shape s = cylinder(1, 0.5, 400, 1, true);
+        for (size_t v = 0; v < s.vertex_count; v++)
+            d3_store(s.positions + 3 * v, d3_add(vertex_of(&s, v), random_point(&seed, round < 2 ? 1e-5 : 5e-5)));
+        dp_scene *scene = scene_of(joined(s, moved(box((d3){3, 3, 0.5}), (d3){0, 0, -0.6})));
+        dp_drawing d = draw_scene(scene, "view=front ortho-height=3.6 hidden=%s", round % 2 ? "dashed" : "none");
+        assert_int_equal(d.stroke_count, 2);
+        assert_near(page_length(&d, DP_LINE_CONTOUR), 300 * (12 + 2 * M_PI), 3);
+        dp_drawing_free(&d), dp_scene_destroy(scene);
+    }
+}
+
 static double peak_and_pit(double x, double y) {
     return 0.9 * exp(-12 * ((x - 0.4) * (x - 0.4) + y * y)) - 0.7 * exp(-12 * ((x + 0.4) * (x + 0.4) + y * y));
 }
@@ -289,6 +304,7 @@ int main(void) {
         cmocka_unit_test(a_camera_may_come_very_close),
         cmocka_unit_test(a_lone_tetrahedron_shows_the_edges_of_its_front_faces),
         cmocka_unit_test(a_line_that_turns_back_on_itself_has_no_spike),
+        cmocka_unit_test(a_rounded_wall_seen_edge_on_is_one_line),
         cmocka_unit_test(an_open_sheet_keeps_its_outline_on_both_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
