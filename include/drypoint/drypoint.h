@@ -22,3 +22,4 @@
 #include "drypoint/options.h"
 #include "drypoint/scene.h"
 #include "drypoint/sheet.h"
+#include "drypoint/stream.h"

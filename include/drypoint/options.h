@@ -101,6 +101,8 @@ typedef struct dp_export {
     dp_plotter plotter;
 } dp_export;
 
+typedef enum dp_coherence { DP_COHERENCE_OFF, DP_COHERENCE_ON } dp_coherence;
+
 typedef struct dp_options {
     // Lines
     uint32_t lines;                       // DP_LINE_BIT of each family; 0 for the style's own
@@ -140,6 +142,9 @@ typedef struct dp_options {
     double scale; // a length on paper over the real one; or DP_AUTO to fit the page
     dp_unit unit;
     bool scale_bar;
+
+    // Coherence. Only a dp_stream heeds these.
+    dp_coherence coherence;
 
     dp_export output;
 

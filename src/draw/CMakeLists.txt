@@ -1,1 +1,1 @@
-target_sources(drypoint PRIVATE compare.c model.c)
+target_sources(drypoint PRIVATE compare.c model.c stream.c)

@@ -27,6 +27,7 @@ static const char *const style_names[] = {"ink", "technical", NULL};
 static const char *const hidden_names[] = {"none", "dashed", NULL};
 static const char *const underlay_names[] = {"none", "shading", "curvature", NULL};
 static const char *const unit_names[] = {"auto", "um", "mm", "cm", "m", "in", "ft", NULL};
+static const char *const coherence_names[] = {"off", "on", NULL};
 static const char *const svg_names[] = {"auto", "outlines", "centerlines", "plot", NULL};
 static const char *const pens_names[] = {"layer", "color", "one", NULL};
 static const char *const lift_names[] = {"z", "servo", NULL};
@@ -111,6 +112,9 @@ static const dp_option table[] = {
      .help = "The model's unit of length; by default what the file states, or mm for STL."},
     {OPTION("True scale", "scale-bar", SWITCH, scale_bar, NULL, "on"),
      .help = "A page at true scale has a scale bar in its bottom margin."},
+
+    {OPTION("Coherence", "coherence", CHOICE, coherence, "on|off", "on"), .choices = coherence_names,
+     .help = "Keeps strokes calm from frame to frame of an animation; off draws each frame as a still."},
 
     {OPTION("Files", "svg", CHOICE, output.svg, "NAME", "auto"), .choices = svg_names,
      .help = "Strokes in SVG: filled outlines, editable centre lines, or a plotter's paths (as for its style)."},
