@@ -34,10 +34,25 @@ static status apply_hide(request *call, const char *value) {
     return add_word(&call->hide, value);
 }
 
+static status set_word(char **field, const char *word) {
+    free(*field);
+    *field = strdup(word);
+    return *field ? STATUS_OK : out_of_memory();
+}
+
 static status apply_scalars(request *call, const char *value) {
-    free(call->scalars);
-    call->scalars = strdup(value);
-    return call->scalars ? STATUS_OK : out_of_memory();
+    return set_word(&call->scalars, value);
+}
+
+static status apply_title(request *call, const char *value) {
+    return set_word(&call->title, value);
+}
+
+static status apply_layout(request *call, const char *value) {
+    for (call->layout = 0; call->layout < DP_LAYOUT_COUNT; call->layout++)
+        if (strcasecmp(value, dp_layout_name(call->layout)) == 0) return STATUS_OK;
+    return complain(STATUS_WRONG_CALL, "invalid layout \"%.200s\": expected one of find, first-angle, third-angle",
+                    value);
 }
 
 static status apply_shadings(request *call, const char *value) {
@@ -88,6 +103,9 @@ static const flag flags[] = {
      apply_scalars},
     {"shading", 0, TAKES_SHADINGS, "A,B,...", "One shading as for draw, or several, each in a panel of its own.",
      apply_shadings},
+    {"layout", 0, TAKES_LAYOUT, "NAME",
+     "find (the default): six views and a section. first-angle or third-angle: three views of a part.", apply_layout},
+    {"title", 0, TAKES_LAYOUT, "TEXT", "The plate's title; by default the model's name.", apply_title},
     {"views", 0, TAKES_VIEWS, "N", "How many views to time; 24 by default.", apply_views},
     {"json", 0, TAKES_JSON, NULL, "Print JSON.", apply_json},
     {"help", 'h', 0, NULL, "Show this help.", apply_help},
@@ -189,7 +207,8 @@ static status complete(const command *chosen, request *call) {
 }
 
 status parse_request(const command *chosen, int argc, const char **argv, request *call) {
-    *call = (request){.options = dp_options_default(), .views = 24};
+    *call = (request){
+        .options = dp_options_default(), .views = 24, .frames_itself = chosen->takes & (TAKES_LAYOUT | TAKES_SHADINGS)};
     table known = {0};
     fill_table(&known, chosen);
     unsetenv("POSIXLY_CORRECT"); // with which popt would take every flag after the model for another model
@@ -211,5 +230,6 @@ void free_request(request *call) {
     free_words(&call->only);
     free_words(&call->hide);
     free(call->scalars);
+    free(call->title);
     dp_options_free(&call->options);
 }

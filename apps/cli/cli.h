@@ -18,6 +18,9 @@ typedef struct request {
     bool shading_given;
     uint32_t shadings; // DP_SHADING_BIT of each, if there are several to compare
     char *scalars;     // a file, or NULL
+    dp_layout layout;
+    char *title;        // or NULL
+    bool frames_itself; // the command needs no camera
     int views;
     bool json, help;
 } request;
@@ -29,6 +32,7 @@ enum {
     TAKES_JSON = 1 << 2,
     TAKES_VIEWS = 1 << 3,
     TAKES_SHADINGS = 1 << 4,
+    TAKES_LAYOUT = 1 << 5,
 };
 
 typedef struct command {
@@ -88,5 +92,6 @@ status save_outputs(const request *call, const dp_sheet *sheet);
 
 status run_draw(const request *call);
 status run_compare(const request *call);
+status run_plate(const request *call);
 status run_info(const request *call);
 status run_bench(const request *call);

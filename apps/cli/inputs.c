@@ -75,7 +75,8 @@ static status open_subject(const request *call, subject *opened) {
     opened->load_ms = milliseconds() - start;
 
     dp_error error;
-    if (!dp_scene_camera(opened->scene, &call->options, &opened->camera, &error)) return report_error(&error);
+    if (!call->frames_itself && !dp_scene_camera(opened->scene, &call->options, &opened->camera, &error))
+        return report_error(&error);
     start = milliseconds();
     opened->model = dp_model_create(opened->scene, terminal_progress(), &error);
     opened->create_ms = milliseconds() - start;

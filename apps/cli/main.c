@@ -11,6 +11,8 @@ static const command commands[] = {
      TAKES_DRAWING | TAKES_OUTPUT, run_draw},
     {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
      TAKES_DRAWING | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
+    {"plate", "MODEL... -o OUT", "Set aligned views on one page at one scale, for a find or a part (--layout).",
+     TAKES_DRAWING | TAKES_OUTPUT | TAKES_LAYOUT, run_plate},
     {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_JSON, run_info},
     {"bench", "MODEL...", "Time loading, preparing and drawing, over an orbit of the model.",
      TAKES_DRAWING | TAKES_JSON | TAKES_VIEWS, run_bench},

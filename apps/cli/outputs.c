@@ -2,6 +2,8 @@
 #include "cli.h"
 
 #include <signal.h>
+#include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static bool is_same_file(const char *first, const char *second) {
@@ -44,10 +46,22 @@ static bool save_whole(const dp_sheet *sheet, const char *path, dp_error *error)
     return saved;
 }
 
+// A page in pixels has a size on paper that nobody chose, and a machine may be smaller.
+static void note_page_size(const dp_sheet *sheet, const char *path) {
+    const char *extension = strrchr(path, '.');
+    bool drives_machine = strcasecmp(extension, ".gcode") == 0 || strcasecmp(extension, ".hpgl") == 0;
+    if (drives_machine && sheet->mm_per_pixel == DP_SCREEN_MM_PER_PIXEL)
+        say("%s: the page is %.0f x %.0f mm; for your paper give its size, as in --size a4-landscape", path,
+            sheet->width * sheet->mm_per_pixel, sheet->height * sheet->mm_per_pixel);
+}
+
 status save_outputs(const request *call, const dp_sheet *sheet) {
     for (size_t i = 0; i < call->outputs.count; i++) {
         dp_error error;
         if (!save_whole(sheet, call->outputs.items[i], &error)) return report_error(&error);
+        note_page_size(sheet, call->outputs.items[i]);
     }
+    if (sheet->scale.unit_assumed)
+        say("%s: states no unit of length; taken as millimetres (--unit mm)", call->models.items[0]);
     return STATUS_OK;
 }

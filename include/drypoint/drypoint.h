@@ -20,6 +20,7 @@
 #include "drypoint/error.h"
 #include "drypoint/model.h"
 #include "drypoint/options.h"
+#include "drypoint/plate.h"
 #include "drypoint/scene.h"
 #include "drypoint/sheet.h"
 #include "drypoint/stream.h"

@@ -136,7 +136,7 @@ typedef struct dp_options {
     dp_hidden hidden;
     dp_underlay underlay;
     double line_width; // multiplies the style's widths
-    int whole_page;    // for a panel of a sheet: the sheet's shorter side in pixels, which sets line weights; else 0
+    int whole_page;    // if not 0, lines have the weight and detail of a page whose shorter side has so many pixels
 
     // True scale
     double scale; // a length on paper over the real one; or DP_AUTO to fit the page

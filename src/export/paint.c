@@ -1,5 +1,7 @@
 #include "export/paint.h"
 
+#include "scene/framing.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +52,10 @@ bool dp_next_text(const dp_sheet *sheet, size_t *cursor, dp_caption *text) {
 v2 dp_label_anchor(const dp_sheet *sheet, const dp_panel *panel) {
     float cap_height = DP_CAP_HEIGHT * (float)sheet->label_size, room = (float)(DP_LABEL_HEIGHT * sheet->label_size);
     return (v2){(float)panel->drawing->width / 2, (float)panel->drawing->height + roundf((room + cap_height) / 2)};
+}
+
+float dp_footer_baseline(const dp_sheet *sheet) {
+    return (float)((1 - DP_MARGIN) * sheet->height + 1.3 * sheet->label_size);
 }
 
 uint8_t dp_label_gray(const dp_sheet *sheet) {

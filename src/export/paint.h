@@ -30,5 +30,7 @@ bool dp_next_text(const dp_sheet *sheet, size_t *cursor, dp_caption *text);
 
 // The middle of a label's baseline, from the corner of its panel.
 v2 dp_label_anchor(const dp_sheet *sheet, const dp_panel *panel);
+// The baseline of text in the bottom margin. It stands high there, as printers cannot reach the paper's edge.
+float dp_footer_baseline(const dp_sheet *sheet);
 // A grey that stands out from the sheet's ground.
 uint8_t dp_label_gray(const dp_sheet *sheet);

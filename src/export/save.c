@@ -112,7 +112,8 @@ static bool check_sheet(const dp_sheet *sheet, dp_error *error) {
     for (size_t i = 0; i < sheet->mark_count; i++)
         if (!is_mark(&sheet->marks[i])) return dp_fail(error, DP_ERROR_INPUT, "mark %zu is not valid", i);
     for (size_t i = 0; i < sheet->caption_count; i++)
-        if (!is_caption(&sheet->captions[i])) return dp_fail(error, DP_ERROR_INPUT, "caption %zu is not valid", i);
+        if (!is_caption(&sheet->captions[i]))
+            return dp_fail(error, DP_ERROR_INPUT, "a title or caption is not UTF-8, or has no valid place");
     if (sheet->scale.ratio != 0 && !(sheet->scale.ratio >= 1e-100 && sheet->scale.ratio <= 1e100))
         return dp_fail(error, DP_ERROR_INPUT, "the scale is out of range");
     for (size_t i = 0; i < sheet->panel_count; i++)

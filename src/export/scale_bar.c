@@ -73,9 +73,8 @@ bool dp_add_scale_bar(dp_sheet *sheet, dp_pool *pool) {
     double mm = round_length(LONGEST * fmin(sheet->width, sheet->height) * mm_per_pixel, &blocks);
     name_length(room->text, sizeof room->text, mm, sheet->scale.ratio);
 
-    // High in the margin, as printers cannot reach the paper's edge.
     float em = (float)sheet->label_size, left = (float)(DP_MARGIN * sheet->width);
-    float baseline = (float)((1 - DP_MARGIN) * sheet->height) + 1.3f * em;
+    float baseline = dp_footer_baseline(sheet);
     v2 size = {(float)(mm / mm_per_pixel), 0.5f * em};
     v2 corner = {left + em, baseline - (DP_CAP_HEIGHT * em + size.y) / 2};
     sheet->mark_count += draw_blocks(marks + sheet->mark_count, room, corner, size, blocks);

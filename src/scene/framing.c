@@ -83,24 +83,27 @@ void dp_frame_perspective(dp_extent *extent, const dp_view_axes *axes, const dp_
     place_eye(camera, target, axes->back, depth);
 }
 
-static double half_span(dp_extent *extent, d3 axis, d3 middle) {
+double dp_frame_half_span(dp_extent *extent, d3 axis, d3 middle) {
     double across = d3_dot(d3_sub(middle, extent->center), axis);
     return fmax(reach(extent, axis) - across, reach(extent, d3_scale(axis, -1)) + across);
 }
 
 double dp_frame_height(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, d3 middle) {
     return 2 / FILL *
-           fmax(half_span(extent, axes->up, middle), half_span(extent, axes->right, middle) / aspect(options));
+           fmax(dp_frame_half_span(extent, axes->up, middle),
+                dp_frame_half_span(extent, axes->right, middle) / aspect(options));
 }
 
 static d3 step_to_middle(dp_extent *extent, d3 point, d3 axis) {
     return d3_step(point, axis, (reach(extent, axis) - reach(extent, d3_scale(axis, -1))) / 2);
 }
 
+d3 dp_frame_middle(dp_extent *extent, const dp_view_axes *axes) {
+    return step_to_middle(extent, step_to_middle(extent, extent->center, axes->right), axes->up);
+}
+
 void dp_frame_parallel(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera) {
-    d3 target = has_target(options)
-                    ? d3_load(options->target)
-                    : step_to_middle(extent, step_to_middle(extent, extent->center, axes->right), axes->up);
+    d3 target = has_target(options) ? d3_load(options->target) : dp_frame_middle(extent, axes);
     // Far enough that the eye stays outside the scene when it orbits the target.
     place_eye(camera, target, axes->back, 2 * extent->diagonal + d3_length(d3_sub(target, extent->center)));
     camera->ortho_height =

@@ -20,3 +20,8 @@ void dp_frame_parallel(dp_extent *extent, const dp_view_axes *axes, const dp_opt
 
 // The least ortho_height that shows the scene with `middle` at the middle of the page.
 double dp_frame_height(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, d3 middle);
+
+// The point that centres the scene on the page under parallel projection.
+d3 dp_frame_middle(dp_extent *extent, const dp_view_axes *axes);
+// How far the scene reaches from `middle` along a unit axis, on the side where it reaches farther.
+double dp_frame_half_span(dp_extent *extent, d3 axis, d3 middle);

@@ -169,7 +169,7 @@ def test_bench_reports_an_orbit(camera):
 def test_the_manual_has_every_flag_of_the_help():
     assert re.fullmatch(r"drypoint \d+\.\d+\.\d+\n", run("--version").stdout)
     manual = (ROOT / "docs/command.md").read_text(encoding="utf-8")
-    for command in ("draw", "compare", "info", "bench"):
+    for command in ("draw", "compare", "plate", "info", "bench"):
         assert command in run("--help").stdout
         flags = re.findall(r"^  (?:-., )?(--[a-z-]+)", run(command, "--help").stdout, re.MULTILINE)
         assert "--threads" in flags
