@@ -6,6 +6,18 @@
 // Which way the surface bends under a line, as seen from the camera.
 typedef enum dp_bend { DP_BEND_NONE, DP_BEND_RIDGE, DP_BEND_VALLEY } dp_bend;
 
+#define DP_MOST_TEXTURES 4
+
+// One period of what repeats along a stroke: dashes, an image, or, with neither, solid ink.
+typedef struct dp_texture {
+    const float *dash_ends; // where each dash and each gap ends, rising to 1
+    size_t dash_count;
+    // Row after row, from the stroke's left to its right. Each row is drawn as a strand whose thickness follows its
+    // ink, from 0 for none to 255 for the row's whole height.
+    const uint8_t *ink;
+    size_t rows, columns;
+} dp_texture;
+
 typedef struct dp_stroke {
     uint32_t id;
     dp_line_type type;
@@ -21,6 +33,13 @@ typedef struct dp_stroke {
     const float *width; // pixels
     const float *opacity;
     const float *u; // texture coordinate, in periods
+
+    // What follows is 0 or NULL in a plain stroke.
+    uint32_t annotation;        // the id of the annotation that styles it
+    const uint8_t *colors;      // sRGB for each point, where that changes; `color` is then the one at its middle
+    const dp_texture *textures; // among the drawing's; `dash` is then 1
+    size_t texture_count;
+    const float *blend; // for each point: from 0 for the first texture to 1 for the last
 } dp_stroke;
 
 // What one call of dp_draw did.
@@ -51,6 +70,8 @@ typedef struct dp_drawing {
     const uint32_t *underlay; // NULL, or width x height pixels of premultiplied 0xAARRGGBB, beneath the strokes
     const dp_stroke *strokes;
     size_t stroke_count;
+    const dp_texture *textures;
+    size_t texture_count;
     dp_true_scale scale;
     dp_export output;
     dp_draw_report report;

@@ -24,3 +24,4 @@
 #include "drypoint/scene.h"
 #include "drypoint/sheet.h"
 #include "drypoint/stream.h"
+#include "drypoint/style.h"

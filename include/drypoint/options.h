@@ -1,7 +1,7 @@
 // Everything that shapes a drawing. Start from dp_options_default, then set fields directly or by name.
 #pragma once
 
-#include "drypoint/error.h"
+#include "drypoint/style.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -52,7 +52,6 @@ typedef enum dp_shading {
 
 const char *dp_shading_name(dp_shading shading);
 
-typedef enum dp_style { DP_STYLE_INK, DP_STYLE_TECHNICAL } dp_style;
 typedef enum dp_hidden { DP_HIDDEN_NONE, DP_HIDDEN_DASHED } dp_hidden;
 typedef enum dp_underlay { DP_UNDERLAY_NONE, DP_UNDERLAY_SHADING, DP_UNDERLAY_CURVATURE } dp_underlay;
 
@@ -77,7 +76,7 @@ typedef struct dp_light {
 // The length of one unit of the model's coordinates. DP_UNIT_AUTO takes what the file states.
 typedef enum dp_unit { DP_UNIT_AUTO, DP_UNIT_UM, DP_UNIT_MM, DP_UNIT_CM, DP_UNIT_M, DP_UNIT_IN, DP_UNIT_FT } dp_unit;
 
-// DP_SVG_AUTO is DP_SVG_PLOT for the plotter style, and outlines for the rest.
+// DP_SVG_AUTO is DP_SVG_PLOT for a style that says "plot", and outlines for the rest.
 typedef enum dp_svg { DP_SVG_AUTO, DP_SVG_OUTLINES, DP_SVG_CENTERLINES, DP_SVG_PLOT } dp_svg;
 typedef enum dp_pens { DP_PENS_LAYER, DP_PENS_COLOR, DP_PENS_ONE } dp_pens;
 typedef enum dp_lift { DP_LIFT_Z, DP_LIFT_SERVO } dp_lift;
@@ -132,7 +131,7 @@ typedef struct dp_options {
     // Page
     int width, height;   // pixels
     double mm_per_pixel; // the page's size on paper
-    dp_style style;
+    dp_style *style;     // NULL for ink; owned by the options
     dp_hidden hidden;
     dp_underlay underlay;
     double line_width; // multiplies the style's widths
@@ -161,6 +160,10 @@ bool dp_options_add_light(dp_options *options, const dp_light *light, dp_error *
 // Sets an option from text as the command takes it: dp_options_set(&options, "view", "30,15", &error).
 bool dp_options_set(dp_options *options, const char *name, const char *value, dp_error *error);
 
+// An option's value as dp_options_set takes it, for the caller to free; `index` picks one of the lights. NULL where
+// there is none: past the last light, for text that is not set, for a style that is no preset, or if memory runs out.
+char *dp_options_get(const dp_options *options, const char *name, size_t index);
+
 // Checks that every field lies in its range.
 bool dp_options_check(const dp_options *options, dp_error *error);
 
@@ -180,6 +183,7 @@ typedef enum dp_option_type {
     DP_OPTION_PAGE,       // width, height and mm_per_pixel
     DP_OPTION_LIGHT,      // each use adds one to `lights`
     DP_OPTION_TEXT,       // an owned string
+    DP_OPTION_STYLE,      // an owned dp_style: one of `choices`, or a file
 } dp_option_type;
 
 typedef struct dp_option {

@@ -29,6 +29,8 @@ struct dp_model {
     dp_visibility visibility;
     dp_refiner refiner;
     dp_curves curves;
+    dp_goal goal;
+    dp_style *ink; // for options that have no style; made when first needed
 };
 
 dp_model *dp_model_create(const dp_scene *scene, const dp_progress *progress, dp_error *error) {
@@ -55,6 +57,8 @@ void dp_model_destroy(dp_model *model) {
     dp_visibility_free(&model->visibility);
     dp_refiner_free(&model->refiner);
     dp_curves_free(&model->curves);
+    dp_goal_free(&model->goal);
+    dp_style_destroy(model->ink);
     free(model);
 }
 
@@ -99,6 +103,10 @@ static dp_draw_report report_on(const dp_model *model, const dp_request *request
     return report;
 }
 
+static const dp_style *style_of(const dp_model *model, const dp_options *options) {
+    return options->style ? options->style : model->ink;
+}
+
 static bool draw_view(dp_model *model, const dp_request *request, const dp_view *view, dp_workers workers,
                       dp_drawing *drawing) {
     double start = dp_now_ms();
@@ -108,8 +116,11 @@ static bool draw_view(dp_model *model, const dp_request *request, const dp_view 
 
     dp_observer observer = {&model->world, model->rays, view};
     if (!dp_find_visible(&model->visibility, &model->extractor, observer, request, workers.threads, &model->curves) ||
-        !(request->options->raw || dp_refine(&model->refiner, request, observer, workers.threads, &model->curves)) ||
-        !dp_make_strokes(&model->curves, &model->world, view, request, drawing))
+        !(request->options->raw || dp_refine(&model->refiner, request, observer, workers.threads, &model->curves)))
+        return false;
+    dp_styling styling = {style_of(model, request->options), &model->world, view, request};
+    if (!dp_find_goal(&model->goal, &styling, &model->curves, NULL) ||
+        !dp_make_strokes(&styling, &model->curves, &model->goal, drawing))
         return false;
     drawing->report.view_ms = dp_now_ms() - start;
 
@@ -137,7 +148,7 @@ static bool prepare_and_draw(dp_model *model, const dp_options *options, const d
     if (!build_world(model, options->crease_angle, workers, error)) return false;
     dp_view view = dp_view_from(&model->world, camera, options);
     if (!check_view(model, &view, error)) return false;
-    dp_request request = dp_request_from(options, &view);
+    dp_request request = dp_request_from(options, &view, style_of(model, options)->lines);
     if (!dp_check_shading(model->scene, &request, error) || !prepare(model, &request, &view, workers, error))
         return false;
     double prepare_ms = dp_now_ms() - start;
@@ -168,7 +179,6 @@ bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera
                             .height = options->height,
                             .mm_per_pixel = options->mm_per_pixel,
                             .camera = *camera,
-                            .output = options->output,
                             .storage = drawing->storage};
     if (!dp_options_check(options, error) || !dp_camera_check(camera, error)) return false;
     if (!dp_scale_of_camera(model->scene, options, camera, &drawing->scale, error)) return false;
@@ -177,6 +187,9 @@ bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera
         return dp_fail(error, DP_ERROR_OPTION, "simd: this processor lacks that instruction set; use auto or baseline");
     if (options->lines & DP_LINE_BIT(DP_LINE_SECTION) && d3_length(d3_load(options->section)) == 0)
         return dp_fail(error, DP_ERROR_OPTION, "lines: 'section' needs a cutting plane, such as --section x=0");
+    if (!style_of(model, options)) model->ink = dp_style_load("ink", error);
+    if (!style_of(model, options)) return false;
+    drawing->output = dp_style_output(options);
     if (!drawing->storage) drawing->storage = calloc(1, sizeof *drawing->storage);
     if (!drawing->storage) return dp_fail_memory(error);
 

@@ -43,7 +43,36 @@ static void put_xy(FILE *file, const float *xy, size_t count) {
     putc(']', file);
 }
 
-static bool put_stroke(FILE *file, const dp_stroke *stroke) {
+static void put_color(FILE *file, const char *before, const uint8_t *color) {
+    fprintf(file, "%s\"#%02x%02x%02x\"", before, color[0], color[1], color[2]);
+}
+
+static void put_paint(FILE *file, const dp_drawing *drawing, const dp_stroke *stroke) {
+    put_color(file, ", \"color\": ", stroke->color);
+    for (size_t i = 0; stroke->colors && i < stroke->count; i++)
+        put_color(file, i > 0 ? "," : ", \"colors\": [", stroke->colors + 3 * i);
+    if (stroke->colors) putc(']', file);
+    if (stroke->dash < 1) fputs(", \"dash\": ", file), put_float(file, stroke->dash);
+    if (stroke->annotation) fprintf(file, ", \"annotation\": %u", stroke->annotation);
+    if (!stroke->textures) return;
+    for (size_t i = 0; i < stroke->texture_count; i++)
+        fprintf(file, "%s%td", i > 0 ? "," : ", \"textures\": [", stroke->textures + i - drawing->textures);
+    putc(']', file);
+    put_floats(file, "blend", stroke->blend, stroke->count);
+}
+
+static void put_texture(FILE *file, const dp_texture *texture) {
+    fprintf(file, "{\"type\": \"%s\"", texture->rows ? "image" : texture->dash_count ? "dashes" : "solid");
+    if (texture->dash_count) put_floats(file, "ends", texture->dash_ends, texture->dash_count);
+    for (size_t row = 0; row < texture->rows; row++) {
+        fputs(row > 0 ? ", \"" : ", \"rows\": [\"", file);
+        for (size_t i = 0; i < texture->columns; i++) fprintf(file, "%02x", texture->ink[row * texture->columns + i]);
+        putc('"', file);
+    }
+    fputs(texture->rows ? "]}" : "}", file);
+}
+
+static bool put_stroke(FILE *file, const dp_drawing *drawing, const dp_stroke *stroke) {
     fprintf(file, "{\"id\": %u, \"type\": \"%s\", ", stroke->id, dp_line_type_name(stroke->type));
     if (stroke->bend != DP_BEND_NONE)
         fprintf(file, "\"bend\": \"%s\", ", stroke->bend == DP_BEND_RIDGE ? "ridge" : "valley");
@@ -60,6 +89,7 @@ static bool put_stroke(FILE *file, const dp_stroke *stroke) {
     put_floats(file, "width", stroke->width, stroke->count);
     put_floats(file, "opacity", stroke->opacity, stroke->count);
     put_floats(file, "u", stroke->u, stroke->count);
+    put_paint(file, drawing, stroke);
     putc('}', file);
     return true;
 }
@@ -118,10 +148,16 @@ static bool put_drawing(FILE *file, const dp_drawing *drawing, const dp_sheet *p
     if (page && !put_furniture(file, page)) return false;
     fputs(" \"camera\": ", file);
     put_camera(file, &drawing->camera);
+    put_color(file, ",\n \"ground\": ", drawing->ground);
+    for (size_t i = 0; i < drawing->texture_count; i++) {
+        fputs(i > 0 ? ",\n  " : ",\n \"textures\": [\n  ", file);
+        put_texture(file, drawing->textures + i);
+    }
+    if (drawing->texture_count) putc(']', file);
     fputs(",\n \"strokes\": [", file);
     for (size_t i = 0; i < drawing->stroke_count; i++) {
         fputs(i > 0 ? ",\n  " : "\n  ", file);
-        if (!put_stroke(file, &drawing->strokes[i])) return false;
+        if (!put_stroke(file, drawing, &drawing->strokes[i])) return false;
     }
     fputs("]}\n", file);
     return true;

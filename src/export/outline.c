@@ -1,11 +1,18 @@
-// A stroke is cut into pieces, each a dash or a stretch of one opacity. A piece's ring runs up one side and down the
-// other, along the common tangents of neighbouring discs. It goes round the outside of a turn on an arc, and through
-// the disc's centre on the inside. The ring is then a sum of trapezoids and sectors that all wind the same way and
-// lie within the ink, so no turn can make a hole or a spike.
+// A stroke is cut into pieces, each a dash or a stretch of one opacity and colour. A piece's ring runs up one side and
+// down the other, along the common tangents of neighbouring discs. It goes round the outside of a turn on an arc, and
+// through the disc's centre on the inside. The ring is then a sum of trapezoids and sectors that all wind the same way
+// and lie within the ink, so no turn can make a hole or a spike.
+//
+// An image along a stroke is a bundle of such strokes, one strand for each row, whose widths follow the ink.
 #include "export/outline.h"
+
+#include "export/texture.h"
 
 #define TOLERANCE 0.02f // pixels by which a ring may stray from the true shape
 #define OPACITY_LEVELS 32
+#define COLOR_STEP 5.0
+#define LEAST_INK 0.12f    // a thinner strand is left out
+#define STRAND_SWELL 1.14f // so that full strands overlap
 enum { MAX_SKIPPED = 12 }; // bounds the cost of dropping points
 
 typedef struct dp_disc {
@@ -121,7 +128,8 @@ static size_t simplify(disc *discs, size_t count) {
     return kept;
 }
 
-static void finish_piece(dp_outline *outline, float opacity, cap start, cap end) {
+static void finish_piece(dp_outline *outline, dp_ring ring, cap start, cap end) {
+    float opacity = ring.opacity;
     disc *discs = outline->piece.items;
     size_t count = simplify(discs, outline->piece.count);
     outline->piece.count = 0;
@@ -137,7 +145,8 @@ static void finish_piece(dp_outline *outline, float opacity, cap start, cap end)
     } else {
         return;
     }
-    if (!dp_array_push(&outline->rings, (dp_ring){outline->points.count, opacity})) outline->failed = true;
+    ring.end = outline->points.count;
+    if (!dp_array_push(&outline->rings, ring)) outline->failed = true;
 }
 
 // The first place after `t`, and at most 1, at which a value that runs from `from` to `to` is a whole number.
@@ -148,9 +157,12 @@ static double next_whole(double from, double to, double t) {
     return fmin((whole - from) / (to - from), 1);
 }
 
-// The piece that is being gathered.
+// One strand of a stroke, and the piece of it that is being gathered.
 typedef struct pen {
-    float opacity; // 0 while the pen is up
+    const dp_stroke *stroke;
+    bool fades;
+    size_t row, rows;
+    dp_ring paint; // its opacity is 0 while the pen is up
     cap start;
 } pen;
 
@@ -158,35 +170,86 @@ static void add_disc(dp_outline *outline, disc added) {
     if (!dp_array_push(&outline->piece, added)) outline->failed = true;
 }
 
-static void draw_to(dp_outline *outline, pen *state, disc from, disc to, float opacity) {
-    if (opacity != state->opacity) {
-        cap between = opacity > 0 && state->opacity > 0 ? SQUARE : ROUND;
-        finish_piece(outline, state->opacity, state->start, between);
-        *state = (pen){opacity, between};
-        if (opacity > 0) add_disc(outline, from);
+static void draw_to(dp_outline *outline, pen *state, disc from, disc to, dp_ring paint) {
+    if (!dp_same_paint(&paint, &state->paint)) {
+        cap between = paint.opacity > 0 && state->paint.opacity > 0 ? SQUARE : ROUND;
+        finish_piece(outline, state->paint, state->start, between);
+        state->paint = paint, state->start = between;
     }
-    if (opacity > 0) add_disc(outline, to);
+    if (paint.opacity <= 0) return;
+    size_t count = outline->piece.count;
+    if (!count || (state->stroke->textures && difference(outline->piece.items[count - 1], from) > 4 * TOLERANCE))
+        add_disc(outline, from);
+    add_disc(outline, to);
 }
 
 static disc disc_at(const dp_stroke *stroke, size_t i) {
     return (disc){{stroke->xy[2 * i], stroke->xy[2 * i + 1]}, stroke->width[i] / 2};
 }
 
-// Cuts the segment from point i wherever a dash starts or ends, or a varying opacity reaches another level.
-static void draw_segment(dp_outline *outline, pen *state, const dp_stroke *stroke, size_t i, bool fades) {
+// Opacity, red, green and blue at a point, counted in their steps, such that each step starts at a whole number.
+static void levels_at(const dp_stroke *stroke, size_t i, double levels[4]) {
+    levels[0] = stroke->opacity[i] * OPACITY_LEVELS + 0.5;
+    for (int k = 0; k < 3; k++) levels[k + 1] = stroke->colors ? stroke->colors[3 * i + k] / COLOR_STEP + 0.5 : 0;
+}
+
+static dp_ring paint_between(const pen *state, const double *from, const double *to, double t) {
+    const dp_stroke *stroke = state->stroke;
+    dp_ring paint = {.opacity = state->fades ? (float)floor(from[0] + (to[0] - from[0]) * t) / OPACITY_LEVELS
+                                             : stroke->opacity[0]};
+    for (int k = 1; k < 4; k++)
+        paint.color[k - 1] =
+            stroke->colors ? (uint8_t)(COLOR_STEP * floor(from[k] + (to[k] - from[k]) * t)) : stroke->color[k - 1];
+    return paint;
+}
+
+// The first place after `t` at which a texture's ink may jump or turn. Detail finer than half a pixel is passed over.
+static double next_in_textures(const dp_stroke *stroke, double u0, double u1, double pixels, double t) {
+    double next = 1, finest = 2 * pixels / fmax(fabs(u1 - u0), 1e-9);
+    for (const dp_texture *texture = stroke->textures; texture < stroke->textures + stroke->texture_count; texture++) {
+        double columns = ceil(fmin((double)texture->columns, finest));
+        next = fmin(next, next_whole(u0 * columns, u1 * columns, t));
+        for (size_t k = 0; k < texture->dash_count; k++)
+            next = fmin(next, next_whole(u0 - texture->dash_ends[k], u1 - texture->dash_ends[k], t));
+    }
+    return next;
+}
+
+// Narrows the whole stroke's discs, at two places on the segment from point i, to the strand's. False if it has no ink.
+static bool narrow_to_strand(const pen *state, size_t i, const double places[2], disc discs[2]) {
+    const dp_stroke *stroke = state->stroke;
+    v2 along = v2_unit(v2_sub(disc_at(stroke, i + 1).center, disc_at(stroke, i).center)), right = {-along.y, along.x};
+    float rows = (float)state->rows, across = ((float)state->row + 0.5f) / rows, most = 0;
+    double step = (double)stroke->u[i + 1] - stroke->u[i], middle = stroke->u[i] + step * (places[0] + places[1]) / 2;
+    for (int k = 0; k < 2; k++) {
+        float blend = dp_lerp(stroke->blend[i], stroke->blend[i + 1], (float)places[k]);
+        float ink = dp_blended_ink(stroke, blend, across, stroke->u[i] + step * places[k], middle);
+        discs[k].center = v2_step(discs[k].center, right, discs[k].radius * (2 * across - 1));
+        discs[k].radius *= state->rows > 1 ? ink * STRAND_SWELL / rows : ink;
+        most = dp_max(most, ink);
+    }
+    return most >= LEAST_INK;
+}
+
+// Cuts the segment from point i wherever a dash starts or ends, a texture changes, or the paint reaches another level.
+static void draw_segment(dp_outline *outline, pen *state, size_t i) {
+    const dp_stroke *stroke = state->stroke;
     disc a = disc_at(stroke, i), b = disc_at(stroke, i + 1);
-    double u0 = stroke->u[i], u1 = stroke->u[i + 1], dash = stroke->dash;
-    double level0 = stroke->opacity[i] * OPACITY_LEVELS + 0.5, level1 = stroke->opacity[i + 1] * OPACITY_LEVELS + 0.5;
+    double u0 = stroke->u[i], u1 = stroke->u[i + 1], dash = stroke->dash, from[4], to[4];
+    double pixels = v2_distance(a.center, b.center), t = 0;
+    levels_at(stroke, i, from), levels_at(stroke, i + 1, to);
     // Dashes finer than a pixel would merge under their own caps.
-    bool dashed = dash < 1 && fabs(u1 - u0) <= 1 + v2_distance(a.center, b.center);
-    double t = 0;
+    bool resolved = fabs(u1 - u0) <= 1 + pixels, dashed = dash < 1 && resolved;
     while (t < 1) {
-        double next = next_whole(level0, level1, t);
+        double next = resolved && stroke->textures ? next_in_textures(stroke, u0, u1, pixels, t) : 1;
+        for (int k = 0; k < 4; k++) next = fmin(next, next_whole(from[k], to[k], t));
         if (dashed) next = fmin(next, fmin(next_whole(u0, u1, t), next_whole(u0 - dash, u1 - dash, t)));
         double middle = (t + next) / 2, u = u0 + (u1 - u0) * middle;
-        float opacity = fades ? (float)floor(level0 + (level1 - level0) * middle) / OPACITY_LEVELS : stroke->opacity[0];
-        if (dashed && u - floor(u) >= dash) opacity = 0;
-        draw_to(outline, state, disc_lerp(a, b, (float)t), next < 1 ? disc_lerp(a, b, (float)next) : b, opacity);
+        dp_ring paint = paint_between(state, from, to, middle);
+        disc ends[2] = {disc_lerp(a, b, (float)t), next < 1 ? disc_lerp(a, b, (float)next) : b};
+        if (dashed && u - floor(u) >= dash) paint.opacity = 0;
+        if (stroke->textures && !narrow_to_strand(state, i, (double[]){t, next}, ends)) paint.opacity = 0;
+        draw_to(outline, state, ends[0], ends[1], paint);
         t = next;
     }
 }
@@ -197,9 +260,11 @@ bool dp_outline_stroke(dp_outline *outline, const dp_stroke *stroke) {
     outline->failed = false;
     bool fades = false;
     for (size_t i = 1; i < stroke->count; i++) fades |= stroke->opacity[i] != stroke->opacity[0];
-    pen state = {0};
-    for (size_t i = 0; i + 1 < stroke->count && stroke->dash > 0; i++) draw_segment(outline, &state, stroke, i, fades);
-    finish_piece(outline, state.opacity, state.start, ROUND);
+    for (size_t row = 0, rows = dp_strand_count(stroke); row < rows && stroke->dash > 0; row++) {
+        pen state = {.stroke = stroke, .fades = fades, .row = row, .rows = rows};
+        for (size_t i = 0; i + 1 < stroke->count; i++) draw_segment(outline, &state, i);
+        finish_piece(outline, state.paint, state.start, ROUND);
+    }
     return !outline->failed;
 }
 

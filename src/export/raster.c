@@ -18,7 +18,7 @@ static bool reaches_rows(const dp_stroke *stroke, float top, float bottom) {
     return !above && !below;
 }
 
-static void fill_outline(cairo_t *cairo, const dp_outline *outline, const uint8_t *color) {
+static void fill_outline(cairo_t *cairo, const dp_outline *outline) {
     const v2 *points = outline->points.items;
     for (size_t i = 0; i < outline->rings.count; i++) {
         const dp_ring *ring = &outline->rings.items[i];
@@ -26,7 +26,7 @@ static void fill_outline(cairo_t *cairo, const dp_outline *outline, const uint8_
         for (size_t k = dp_ring_start(outline, i); k < ring->end; k++) cairo_line_to(cairo, points[k].x, points[k].y);
         cairo_close_path(cairo);
         if (!dp_ring_ends_fill(outline, i)) continue;
-        set_color(cairo, color, ring->opacity);
+        set_color(cairo, ring->color, ring->opacity);
         cairo_fill(cairo);
     }
 }
@@ -38,7 +38,7 @@ static bool paint_strokes(cairo_t *cairo, const dp_drawing *drawing, int top, in
     dp_outline outline = {0};
     for (size_t i = 0; i < drawing->stroke_count && !outline.failed; i++)
         if (reaches_rows(&strokes[i], (float)top, (float)bottom) && dp_outline_stroke(&outline, &strokes[i]))
-            fill_outline(cairo, &outline, strokes[i].color);
+            fill_outline(cairo, &outline);
     free(strokes);
     dp_outline_free(&outline);
     return !outline.failed;

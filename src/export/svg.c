@@ -65,12 +65,12 @@ static void put_line(FILE *file, const v2 *points, size_t count, double scale, b
     if (closed) putc_unlocked('z', file);
 }
 
-static void put_paths(FILE *file, const dp_outline *outline, const uint8_t *color, const uint8_t *inherited) {
+static void put_paths(FILE *file, const dp_outline *outline, const uint8_t *inherited) {
     for (size_t i = 0; i < outline->rings.count; i++) {
         const dp_ring *ring = &outline->rings.items[i];
         if (i == 0 || dp_ring_ends_fill(outline, i - 1)) {
             fputs("<path", file);
-            if (memcmp(color, inherited, 3) != 0) put_fill(file, color);
+            if (memcmp(ring->color, inherited, 3) != 0) put_fill(file, ring->color);
             if (ring->opacity < 1) fprintf(file, " fill-opacity=\"%.3f\"", ring->opacity);
             fputs(" d=\"", file);
         }
@@ -134,7 +134,7 @@ static bool put_strokes(FILE *file, const dp_drawing *drawing, const char *prefi
         if (centerlines)
             put_centerline(file, stroke, group->color);
         else if (dp_outline_stroke(&outline, stroke))
-            put_paths(file, &outline, stroke->color, group->color);
+            put_paths(file, &outline, group->color);
     }
     if (group) fputs("</g>\n</g>\n", file);
     free(strokes);

@@ -18,15 +18,13 @@ static const float SHADING_CONTRAST[DP_SHADING_COUNT] = {
     [DP_SHADING_EXAGGERATED] = 1.25f, [DP_SHADING_MEAN_CURVATURE] = 1.75f,
     [DP_SHADING_SCALAR] = 0.25f,      [DP_SHADING_COLOR] = 0.5f};
 
-static uint32_t style_lines(const dp_options *options, const dp_view *view) {
-    uint32_t lines = DP_LINE_BIT(DP_LINE_CONTOUR) | DP_LINE_BIT(DP_LINE_BORDER) | DP_LINE_BIT(DP_LINE_CREASE) |
-                     DP_LINE_BIT(DP_LINE_INTERSECTION);
+static uint32_t usual_lines(const dp_options *options, const dp_view *view, uint32_t lines) {
     if (dp_view_is_cut(view)) lines |= DP_LINE_BIT(DP_LINE_SECTION);
-    if (options->style == DP_STYLE_TECHNICAL) return lines;
+    if (!(lines & DP_LINE_BIT(DP_LINE_APPARENT_RIDGE))) return lines;
     // Asking for a shading or a light is asking for the lines that they make.
     bool lit =
         options->underlay != DP_UNDERLAY_SHADING && (options->shading != DP_SHADING_DIFFUSE || options->light_count);
-    return lines | DP_LINE_BIT(lit ? DP_LINE_PEL : DP_LINE_APPARENT_RIDGE);
+    return lit ? (lines & ~DP_LINE_BIT(DP_LINE_APPARENT_RIDGE)) | DP_LINE_BIT(DP_LINE_PEL) : lines;
 }
 
 // Smoothing follows the zoom in steps of two, with a wide step around the framed size, so that an orbit never
@@ -36,9 +34,10 @@ static float automatic_smoothing(const dp_view *view, float detail) {
     return SMOOTHING_DOTS / FRAMED_DOTS * exp2f(1.2f * (0.5f - detail) - dp_clamp(steps, -5, 8));
 }
 
-dp_request dp_request_from(const dp_options *options, const dp_view *view) {
+dp_request dp_request_from(const dp_options *options, const dp_view *view, uint32_t style_lines) {
     float detail = (float)options->detail;
-    dp_request request = {.options = options, .lines = options->lines ? options->lines : style_lines(options, view)};
+    dp_request request = {.options = options,
+                          .lines = options->lines ? options->lines : usual_lines(options, view, style_lines)};
     request.contours_as_ridges = dp_wants(&request, DP_LINE_APPARENT_RIDGE) && !dp_wants(&request, DP_LINE_CONTOUR);
     if (request.contours_as_ridges) request.lines |= DP_LINE_BIT(DP_LINE_CONTOUR);
     request.pen_blur = options->raw ? 0 : PEN_BLUR;

@@ -16,8 +16,9 @@ typedef struct dp_request {
     uint32_t hidden_lines; // the families whose hidden parts are kept
 } dp_request;
 
-// Sets all but the thresholds, which wait until the surface has been shaped.
-dp_request dp_request_from(const dp_options *options, const dp_view *view);
+// Sets all but the thresholds, which wait until the surface has been shaped. `style_lines` are the families
+// to draw unless the options name others.
+dp_request dp_request_from(const dp_options *options, const dp_view *view, uint32_t style_lines);
 
 // See dp_feature_curvature.
 void dp_request_thresholds(dp_request *request, const dp_view *view, float feature_curvature);

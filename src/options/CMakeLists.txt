@@ -1,1 +1,1 @@
-target_sources(drypoint PRIVATE describe.c options.c parse.c table.c)
+target_sources(drypoint PRIVATE describe.c format.c options.c parse.c table.c)

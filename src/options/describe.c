@@ -31,6 +31,7 @@ static const char *const phrases[] = {
     [DP_OPTION_LIGHT] = ("head, from=DIRECTION or at=X,Y,Z; then, if wanted, :intensity=I and "
                          ":within=X,Y,Z,RADIUS (from=1,2,1:intensity=0.5)"),
     [DP_OPTION_TEXT] = "a name",
+    [DP_OPTION_STYLE] = "one of *; or a style file",
 };
 
 void dp_option_describe(const dp_option *option, char *text, size_t size) {

@@ -46,11 +46,12 @@ static bool is_light(const dp_light *light) {
            light->region_radius <= MAX_COORDINATE;
 }
 
-static bool is_valid(const dp_option *option, const dp_options *options) {
+bool dp_option_is_valid(const dp_option *option, const dp_options *options) {
     const void *field = (const char *)options + option->offset;
     const double *numbers = field;
     switch (option->type) {
     case DP_OPTION_SWITCH:
+    case DP_OPTION_STYLE:
         return true;
     case DP_OPTION_INTEGER:
         return in_range(option, *(const int *)field);
@@ -93,7 +94,7 @@ static bool refuse(const dp_option *option, const char *value, dp_error *error) 
     return dp_fail(error, DP_ERROR_OPTION, "invalid %s \"%.200s\": expected %s", option->name, value, expected);
 }
 
-static const dp_option *find_option(const char *name, dp_error *error) {
+const dp_option *dp_find_option(const char *name, dp_error *error) {
     char names[sizeof error->message] = "";
     const dp_option *option;
     for (size_t i = 0; (option = dp_option_at(i)); i++) {
@@ -118,13 +119,15 @@ void dp_options_free(dp_options *options) {
     if (!options) return;
     free(options->lights);
     free(options->camera);
+    dp_style_destroy(options->style);
+    options->style = NULL;
     options->lights = NULL;
     options->light_count = 0;
     options->camera = NULL;
 }
 
 bool dp_options_add_light(dp_options *options, const dp_light *light, dp_error *error) {
-    if (!is_light(light)) return refuse(find_option("light", error), NULL, error);
+    if (!is_light(light)) return refuse(dp_find_option("light", error), NULL, error);
     dp_light added = *light; // it may lie in the array that is about to move
     dp_light *lights = reallocarray(options->lights, options->light_count + 1, sizeof *lights);
     if (!lights) return dp_fail_memory(error);
@@ -141,22 +144,32 @@ static bool set_text(char **field, const char *value, dp_error *error) {
     return true;
 }
 
+static bool set_style(dp_options *options, const char *value, dp_error *error) {
+    dp_style *style = dp_style_load(value, error);
+    if (!style) return false;
+    dp_style_destroy(options->style);
+    options->style = style;
+    return true;
+}
+
 static bool set_option(dp_options *options, const dp_option *option, const char *value, dp_error *error) {
     if (!value || !*value) return refuse(option, "", error);
     if (option->type == DP_OPTION_TEXT) return set_text((char **)((char *)options + option->offset), value, error);
+    if (option->type == DP_OPTION_STYLE) return set_style(options, value, error);
     if (option->type == DP_OPTION_LIGHT) {
         dp_light light;
         if (!dp_parse_light(value, &light) || !is_light(&light)) return refuse(option, value, error);
         return dp_options_add_light(options, &light, error);
     }
     dp_options changed = *options;
-    if (!dp_parse_option(option, value, &changed) || !is_valid(option, &changed)) return refuse(option, value, error);
+    if (!dp_parse_option(option, value, &changed) || !dp_option_is_valid(option, &changed))
+        return refuse(option, value, error);
     *options = changed;
     return true;
 }
 
 bool dp_options_set(dp_options *options, const char *name, const char *value, dp_error *error) {
-    const dp_option *option = find_option(name, error);
+    const dp_option *option = dp_find_option(name, error);
     if (!option) return false;
     locale_t locale = dp_enter_c_locale();
     bool set = set_option(options, option, value, error);
@@ -167,7 +180,7 @@ bool dp_options_set(dp_options *options, const char *name, const char *value, dp
 bool dp_options_check(const dp_options *options, dp_error *error) {
     const dp_option *option;
     for (size_t i = 0; (option = dp_option_at(i)); i++)
-        if (!is_valid(option, options)) return refuse(option, NULL, error);
+        if (!dp_option_is_valid(option, options)) return refuse(option, NULL, error);
     if (options->camera && !(is_unset(options->eye) && is_unset(options->target)))
         return dp_fail(error, DP_ERROR_OPTION, "camera cannot be combined with eye or target");
     if (options->scale > 0 && options->ortho_height > 0)

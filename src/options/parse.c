@@ -215,6 +215,7 @@ static bool take_value(const char **cursor, const dp_option *option, dp_options 
         return take_page(cursor, options);
     case DP_OPTION_LIGHT:
     case DP_OPTION_TEXT:
+    case DP_OPTION_STYLE:
         break; // these allocate, which is for dp_options_set to do
     }
     return false;

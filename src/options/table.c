@@ -2,28 +2,28 @@
 #include "base/array.h"
 #include "options/values.h"
 
-static const char *const line_names[] = {"contour",
-                                         "border",
-                                         "crease",
-                                         "intersection",
-                                         "section",
-                                         "material",
-                                         "apparent-ridge",
-                                         "pel",
-                                         "suggestive-contour",
-                                         "ridge",
-                                         "valley",
-                                         "laplacian",
-                                         "suggestive-highlight",
-                                         "principal-highlight",
-                                         "demarcating",
-                                         "relief",
-                                         "parabolic",
-                                         "isophote",
-                                         NULL};
+const char *const dp_line_names[] = {"contour",
+                                     "border",
+                                     "crease",
+                                     "intersection",
+                                     "section",
+                                     "material",
+                                     "apparent-ridge",
+                                     "pel",
+                                     "suggestive-contour",
+                                     "ridge",
+                                     "valley",
+                                     "laplacian",
+                                     "suggestive-highlight",
+                                     "principal-highlight",
+                                     "demarcating",
+                                     "relief",
+                                     "parabolic",
+                                     "isophote",
+                                     NULL};
 static const char *const shading_names[] = {"diffuse", "enhanced", "exaggerated", "mean-curvature",
                                             "scalar",  "color",    NULL};
-static const char *const style_names[] = {"ink", "technical", NULL};
+const char *const dp_style_names[] = {"ink", "technical", "dashed", "pencil", "brush", "sketchy", "plotter", NULL};
 static const char *const hidden_names[] = {"none", "dashed", NULL};
 static const char *const underlay_names[] = {"none", "shading", "curvature", NULL};
 static const char *const unit_names[] = {"auto", "um", "mm", "cm", "m", "in", "ft", NULL};
@@ -41,23 +41,23 @@ const char *const dp_paper_names[] = {"a0", "a1", "a2", "a3", "a4", "a5", "a6", 
 const double dp_paper_mm[][2] = {{841, 1189}, {594, 841}, {420, 594},     {297, 420},     {210, 297},
                                  {148, 210},  {105, 148}, {215.9, 279.4}, {215.9, 355.6}, {279.4, 431.8}};
 
-_Static_assert(DP_COUNT_OF(line_names) == DP_LINE_TYPE_COUNT + 1, "a name for each family");
+_Static_assert(DP_COUNT_OF(dp_line_names) == DP_LINE_TYPE_COUNT + 1, "a name for each family");
 _Static_assert(DP_COUNT_OF(shading_names) == DP_SHADING_COUNT + 1, "a name for each shading");
 _Static_assert(DP_COUNT_OF(dp_view_names) == DP_COUNT_OF(dp_view_angles) + 1, "angles for each view");
 _Static_assert(DP_COUNT_OF(dp_paper_names) == DP_COUNT_OF(dp_paper_mm) + 1, "a size for each paper");
-_Static_assert(sizeof(dp_style) == sizeof(unsigned), "choices are stored as unsigned");
+_Static_assert(sizeof(dp_hidden) == sizeof(unsigned), "choices are stored as unsigned");
 
 #define OPTION(group_name, flag, kind, field, value_name, default_text)                                                \
     .group = (group_name), .name = (flag), .type = DP_OPTION_##kind, .offset = offsetof(dp_options, field),            \
     .placeholder = (value_name), .default_value = (default_text)
 
 static const dp_option table[] = {
-    {OPTION("Lines", "lines", CHOICES, lines, "A,B,...", "auto"), .automatic = true, .choices = line_names,
+    {OPTION("Lines", "lines", CHOICES, lines, "A,B,...", "auto"), .automatic = true, .choices = dp_line_names,
      .help = "The families of line to draw; by default the style's own."},
     {OPTION("Lines", "detail", NUMBER, detail, "D", "0.5"), .max = 1,
      .help = "From a few telling lines to a rich engraving."},
     {OPTION("Lines", "threshold", PER_CHOICE, threshold, "T|FAMILY=T,...", "auto"), .automatic = true, .max = 1e9,
-     .choices = line_names, .help = "The least strength that is drawn, without dimension."},
+     .choices = dp_line_names, .help = "The least strength that is drawn, without dimension."},
     {OPTION("Lines", "smooth", NUMBER, smooth, "S", "auto"), .automatic = true, .max = 1,
      .help = "The scale below which the shape is smoothed, as a share of the model's diagonal; 0 for none."},
     {OPTION("Lines", "crease-angle", NUMBER, crease_angle, "DEG", "auto"), .automatic = true, .max = 180,
@@ -97,8 +97,8 @@ static const dp_option table[] = {
 
     {OPTION("Page", "size", PAGE, width, "SIZE", "1920x1080"), .min = 1, .max = 16384, .unit = "pixels",
      .choices = dp_paper_names, .help = "The page. Sizes on paper have 10 pixels a millimetre (254 dpi)."},
-    {OPTION("Page", "style", CHOICE, style, "NAME", "ink"), .choices = style_names,
-     .help = "Weight that follows the shape, or the even lines of a technical drawing."},
+    {OPTION("Page", "style", STYLE, style, "NAME|FILE", "ink"), .choices = dp_style_names,
+     .help = "How lines are drawn: a preset, or a JSON file of rules."},
     {OPTION("Page", "hidden", CHOICE, hidden, "NAME", "none"), .choices = hidden_names,
      .help = "How lines behind the surface are shown."},
     {OPTION("Page", "underlay", CHOICE, underlay, "NAME", "none"), .choices = underlay_names,
@@ -155,7 +155,7 @@ const dp_option *dp_option_at(size_t index) {
 }
 
 const char *dp_line_type_name(dp_line_type type) {
-    return (unsigned)type < DP_LINE_TYPE_COUNT ? line_names[type] : NULL;
+    return (unsigned)type < DP_LINE_TYPE_COUNT ? dp_line_names[type] : NULL;
 }
 
 const char *dp_shading_name(dp_shading shading) {

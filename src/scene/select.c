@@ -1,4 +1,6 @@
 // Choosing and hiding objects by name.
+#include "scene/select.h"
+
 #include "base/error.h"
 #include "base/pool.h"
 #include "scene/scene.h"
@@ -7,7 +9,7 @@
 #include <string.h>
 
 // fnmatch would depend on the locale, and would take the brackets in names such as "Bolt[2]" for a set.
-static bool matches(const char *pattern, const char *name) {
+bool dp_name_matches(const char *pattern, const char *name) {
     const char *after_star = NULL, *resume = NULL;
     while (*name) {
         if (*pattern == '*')
@@ -38,7 +40,7 @@ static bool mark(const dp_scene *scene, const char *const *names, size_t count, 
     for (size_t k = 0; k < count; k++) {
         bool found = false;
         for (size_t i = 0; i < scene->nodes.count; i++)
-            if (matches(names[k], nodes[i].name)) found = marked[i] = true;
+            if (dp_name_matches(names[k], nodes[i].name)) found = marked[i] = true;
         if (!found) return fail_unknown(scene, names[k], error);
     }
     for (size_t i = 0; i < scene->nodes.count; i++)

@@ -1,184 +1,228 @@
 #include "style/strokes.h"
 
 #include "lines/families.h"
-#include "style/pen.h"
 
 #include <string.h>
 
-// In dots.
-static const float PERIOD = 20, DASH_PERIOD = 10;
-static const float PAGE_TOLERANCE = 0.04f, DEPTH_TOLERANCE = 2;
-static const float DASH = 0.62f;
+// How far a stroke may be off for want of a point: in dots, or on the scale of 0 to 1, or in periods.
+static const float PAGE_TOLERANCE = 0.04f, DEPTH_TOLERANCE = 2, SHADE_TOLERANCE = 0.01f, U_TOLERANCE = 0.004f;
+static const float LEAST_WIDTH = 0.02f; // dots
 enum { LEAST_STROKE_POINTS = 12 };
 
-static const uint8_t PAPER[3] = {255, 255, 255}, TONED_PAPER[3] = {196, 186, 168};
+typedef struct dp_drawing_storage storage;
 
-typedef struct styler {
-    const dp_world *world;
-    const dp_view *view;
-    const dp_request *request;
-    struct dp_drawing_storage *storage;
-} styler;
+// One curve on its way to strokes.
+typedef struct builder {
+    const dp_styling *styling;
+    const dp_goal *goal;
+    storage *storage;
+    uint32_t index;
+    const dp_curve *curve;
+    const dp_point *points;
+} builder;
 
-// Douglas and Peucker: keeps the points without which position, width or depth would be off.
-static void keep_needed(const styler *s, const dp_point *points, size_t first, size_t last) {
-    const float *arcs = s->storage->arcs.items, *widths = s->storage->widths.items;
+// Douglas and Peucker: keeps the touches without which the position or a value would be off.
+static void keep_needed(const dp_view *view, const dp_touch *touches, size_t first, size_t last, bool *kept) {
     while (last - first > 1) {
-        float worst = 1, per_arc = 1 / dp_max(arcs[last] - arcs[first], 1e-6f),
-              depth_unit = 1 / (DEPTH_TOLERANCE * dp_dot_size(s->view, points[first].xyz));
+        const dp_touch *a = touches + first, *b = touches + last;
+        float worst = 1, per_arc = 1 / dp_max(b->arc - a->arc, 1e-6f), units[DP_TOUCH_VALUES];
+        for (int k = 0; k < DP_TOUCH_VALUES; k++) units[k] = 1 / SHADE_TOLERANCE;
+        units[DP_TOUCH_WIDTH] = 1 / PAGE_TOLERANCE, units[DP_TOUCH_U] = 1 / U_TOLERANCE;
+        units[DP_TOUCH_DEPTH] = 1 / (DEPTH_TOLERANCE * dp_dot_size(view, a->xyz));
         size_t split = 0;
         for (size_t i = first + 1; i < last; i++) {
-            float t = (arcs[i] - arcs[first]) * per_arc,
-                  width_error = (widths[i] - dp_lerp(widths[first], widths[last], t)) / PAGE_TOLERANCE;
-            v2 page_error =
-                v2_scale(v2_sub(points[i].xy, v2_lerp(points[first].xy, points[last].xy, t)), 1 / PAGE_TOLERANCE);
-            float depth_error =
-                v3_dot(v3_sub(points[i].xyz, v3_lerp(points[first].xyz, points[last].xyz, t)), s->view->forward) *
-                depth_unit;
-            float error =
-                dp_max(v2_dot(page_error, page_error), dp_max(width_error * width_error, depth_error * depth_error));
+            float t = (touches[i].arc - a->arc) * per_arc;
+            v2 off = v2_scale(v2_sub(touches[i].xy, v2_lerp(a->xy, b->xy, t)), 1 / PAGE_TOLERANCE);
+            float error = v2_dot(off, off);
+#pragma omp simd reduction(max : error)
+            for (int k = 0; k < DP_TOUCH_VALUES; k++) {
+                float miss = (touches[i].values[k] - dp_lerp(a->values[k], b->values[k], t)) * units[k];
+                error = dp_max(error, miss * miss);
+            }
             if (error > worst) worst = error, split = i;
         }
         if (!split) return;
-        s->storage->kept.items[split] = true;
+        kept[split] = true;
         // Recursing into the shorter side bounds the depth of the stack.
         if (split - first < last - split)
-            keep_needed(s, points, first, split), first = split;
+            keep_needed(view, touches, first, split, kept), first = split;
         else
-            keep_needed(s, points, split, last), last = split;
+            keep_needed(view, touches, split, last, kept), last = split;
     }
+}
+
+static bool make_room(storage *s, size_t more) {
+    size_t points = s->width.count + more;
+    return dp_array_reserve(&s->xy, 2 * points) && dp_array_reserve(&s->xyz, 3 * points) &&
+           dp_array_reserve(&s->width, points) && dp_array_reserve(&s->opacity, points) &&
+           dp_array_reserve(&s->u, points) && dp_array_reserve(&s->blend, points) &&
+           dp_array_reserve(&s->colors, 3 * points) && dp_array_reserve(&s->kept, more);
+}
+
+static void store_touch(const builder *b, const dp_touch *touch, bool backwards) {
+    storage *s = b->storage;
+    size_t at = s->width.count++;
+    float pixels = b->styling->view->dot_pixels;
+    const float *values = touch->values;
+    s->xy.items[2 * at] = touch->xy.x * pixels, s->xy.items[2 * at + 1] = touch->xy.y * pixels;
+    d3_store(s->xyz.items + 3 * at, dp_world_to_scene(b->styling->world, touch->xyz));
+    s->width.items[at] = dp_max(values[DP_TOUCH_WIDTH], 0) * pixels;
+    s->opacity.items[at] = dp_clamp(values[DP_TOUCH_OPACITY], 0, 1);
+    s->blend.items[at] = dp_clamp(values[DP_TOUCH_BLEND], 0, 1);
+    s->u.items[at] = backwards ? -values[DP_TOUCH_U] : values[DP_TOUCH_U];
+    for (int k = 0; k < 3; k++)
+        s->colors.items[3 * at + k] = (uint8_t)lrintf(255 * dp_clamp(values[DP_TOUCH_RED + k], 0, 1));
+}
+
+// A solid line, or one dash a period, needs no texture.
+static const dp_texture_set *textures_of(const dp_pen *pen) {
+    const dp_texture_set *set = pen->textures;
+    return set && (set->count > 1 || set->items->rows || set->items->dash_count > 2) ? set : NULL;
+}
+
+static bool add_stroke(const builder *b, const dp_pen *pen, dp_stroke stroke, const dp_touch *touches, size_t count) {
+    storage *s = b->storage;
+    if (!make_room(s, count)) return false;
+    bool *kept = memset(s->kept.items, 0, count * sizeof(bool));
+    kept[0] = kept[count - 1] = true;
+    keep_needed(b->styling->view, touches, 0, count - 1, kept);
+    dp_stroke_source source = {.curve = b->index, .first = s->width.count, .textures = textures_of(pen)};
+    for (size_t step = 0; step < count; step++) {
+        size_t i = pen->backwards ? count - 1 - step : step;
+        if (kept[i]) store_touch(b, touches + i, pen->backwards);
+    }
+    stroke.id = s->strokes.count, stroke.count = s->width.count - source.first;
+    stroke.dash = source.textures ? 1 : dp_pen_dash(pen);
+    const uint8_t *colors = s->colors.items + 3 * source.first;
+    memcpy(stroke.color, colors + 3 * (stroke.count / 2), 3);
+    source.colored = memcmp(colors, colors + 3, 3 * (stroke.count - 1)) != 0;
+    return dp_array_push(&s->strokes, stroke) && dp_array_push(&s->sources, source);
 }
 
 // What a stroke says of itself.
-static uint32_t kind_of(const dp_request *request, const dp_point *point) {
-    return point->type == DP_LINE_CONTOUR && request->contours_as_ridges ? DP_LINE_APPARENT_RIDGE : point->type;
+static uint32_t family_of(const builder *b, size_t at) {
+    uint32_t type = b->points[at].type;
+    return type == DP_LINE_CONTOUR && b->styling->request->contours_as_ridges ? DP_LINE_APPARENT_RIDGE : type;
 }
 
-// The bend of most of the points. A contour that stands for an apparent ridge is a ridge.
-static dp_bend bend_of(dp_line_type type, const dp_point *points, size_t count) {
-    size_t valleys = 0;
-    for (size_t i = 0; i < count; i++) valleys += points[i].bend == DP_BEND_VALLEY;
-    return !dp_family_of(type)->labelled ? DP_BEND_NONE : 2 * valleys > count ? DP_BEND_VALLEY : DP_BEND_RIDGE;
+// It has the bend of most of its points. A contour that stands for an apparent ridge is a ridge.
+static dp_stroke describe(const builder *b, const dp_pen *pen, size_t begin, size_t last, dp_line_type type) {
+    size_t valleys = 0, count = last + 1 - begin;
+    for (size_t i = begin; i <= last; i++) valleys += b->points[i].bend == DP_BEND_VALLEY;
+    dp_bend bend = 2 * valleys > count ? DP_BEND_VALLEY : DP_BEND_RIDGE;
+    return (dp_stroke){.type = type,
+                       .bend = dp_family_of(type)->labelled ? bend : DP_BEND_NONE,
+                       .annotation = pen->annotation,
+                       .visible = b->curve->visible,
+                       .closed = b->curve->closed && count == b->curve->count};
 }
 
-static void add_stroke(const styler *s, const dp_curve *curve, const dp_point *points, size_t begin, size_t last,
-                       dp_line_type type) {
-    struct dp_drawing_storage *storage = s->storage;
-    const float *arcs = storage->arcs.items;
-    memset(storage->kept.items + begin, 0, (last - begin) * sizeof(bool));
-    storage->kept.items[begin] = storage->kept.items[last] = true;
-    keep_needed(s, points, begin, last);
-
-    // A loop holds whole periods, and a dashed line ends on a dash.
-    float periods = curve->length / (curve->visible ? PERIOD : DASH_PERIOD);
-    if (curve->closed) periods = dp_max(roundf(periods), 1);
-    if (!curve->closed && !curve->visible) periods = dp_max(roundf(periods - DASH), 0) + DASH;
-    size_t first = storage->width.count, at = first;
-    for (size_t i = begin; i <= last; i++) {
-        if (!storage->kept.items[i]) continue;
-        storage->xy.items[2 * at] = points[i].xy.x * s->view->dot_pixels,
-                              storage->xy.items[2 * at + 1] = points[i].xy.y * s->view->dot_pixels;
-        d3_store(storage->xyz.items + 3 * at, dp_world_to_scene(s->world, points[i].xyz));
-        storage->width.items[at] = storage->widths.items[i] * s->view->dot_pixels;
-        storage->opacity.items[at] = 1;
-        storage->u.items[at++] = periods * arcs[i] / arcs[curve->count - 1];
-    }
-    storage->width.count = at;
-    uint8_t shade = dp_family_of(type)->highlight ? 255 : 0;
-    storage->strokes.items[storage->strokes.count] =
-        (dp_stroke){.id = storage->strokes.count,
-                    .type = type,
-                    .bend = bend_of(type, points + begin, last + 1 - begin),
-                    .object = storage->names.items + storage->name_places.items[curve->object],
-                    .visible = curve->visible,
-                    .closed = curve->closed && last + 1 - begin == curve->count,
-                    .color = {shade, shade, shade},
-                    .dash = curve->visible ? 1 : DASH,
-                    .count = at - first,
-                    .xy = storage->xy.items + 2 * first,
-                    .xyz = storage->xyz.items + 3 * first,
-                    .width = storage->width.items + first,
-                    .opacity = storage->opacity.items + first,
-                    .u = storage->u.items + first};
-    storage->strokes.count++;
-}
-
-static size_t kind_end(const dp_request *request, const dp_curve *curve, const dp_point *points, size_t at) {
-    uint32_t kind = kind_of(request, points + at);
-    while (at + 1 < curve->count && kind_of(request, points + at) == kind) at++;
-    return at;
-}
-
-// A curve that changes family becomes strokes that meet end to end. A short stretch goes with its neighbour.
-static void add_curve(const styler *s, const dp_curve *curve, const dp_point *points) {
-    float *arcs = s->storage->arcs.items;
-    arcs[0] = 0;
-    for (size_t i = 1; i < curve->count; i++) arcs[i] = arcs[i - 1] + v2_distance(points[i - 1].xy, points[i].xy);
-    dp_pen_widths(s->request, curve, points, s->storage->widths.items);
-
-    size_t begin = 0, longest = 0;
-    uint32_t kind = curve->type;
-    for (size_t at = 0, end; at + 1 < curve->count; at = end) {
-        end = kind_end(s->request, curve, points, at);
-        if (longest >= LEAST_STROKE_POINTS && end - at >= LEAST_STROKE_POINTS &&
-            kind_of(s->request, points + at) != kind) {
-            add_stroke(s, curve, points, begin, at, kind);
+// A stretch that changes family becomes strokes that meet end to end. A short part goes with its neighbour.
+static bool add_by_family(const builder *b, const dp_pen *pen, size_t begin, size_t last) {
+    const dp_touch *touches = b->storage->touches.items;
+    size_t longest = 0;
+    uint32_t family = b->curve->type;
+    for (size_t at = begin, end; at < last; at = end) {
+        uint32_t here = family_of(b, at);
+        for (end = at; end < last && family_of(b, end) == here;) end++;
+        if (longest >= LEAST_STROKE_POINTS && end - at >= LEAST_STROKE_POINTS && here != family) {
+            if (!add_stroke(b, pen, describe(b, pen, begin, at, family), touches + begin, at + 1 - begin)) return false;
             begin = at, longest = 0;
         }
-        if (end - at > longest) longest = end - at, kind = kind_of(s->request, points + at);
+        if (end - at > longest) longest = end - at, family = here;
     }
-    add_stroke(s, curve, points, begin, curve->count - 1, kind);
+    return add_stroke(b, pen, describe(b, pen, begin, last, family), touches + begin, last + 1 - begin);
 }
 
-static bool copy_names(const dp_scene *scene, struct dp_drawing_storage *storage) {
-    if (!dp_array_resize(&storage->name_places, scene->objects.count)) return false;
-    storage->names.count = 0;
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        size_t place = storage->name_places.items[i] = storage->names.count,
-               size = strlen(scene->objects.items[i].name) + 1;
-        if (!dp_array_resize(&storage->names, place + size)) return false;
-        memcpy(storage->names.items + place, scene->objects.items[i].name, size);
+static bool add_freehand(const builder *b, const dp_pen *pen, size_t begin, size_t last) {
+    const dp_curve *curve = b->curve;
+    storage *s = b->storage;
+    dp_hand hand = {.pen = pen,
+                    .touches = s->touches.items + begin,
+                    .count = last + 1 - begin,
+                    .seed = b->styling->style->seed,
+                    .closed = curve->closed && last + 1 - begin == curve->count,
+                    .covered = {begin > 0 || curve->ends[0] == DP_END_COVERED,
+                                last + 1 < curve->count || curve->ends[1] == DP_END_COVERED}};
+    if (!dp_array_reserve(&s->gesture, hand.count + 2 * (size_t)DP_OVERSHOOT_TOUCHES)) return false;
+    for (; hand.pass < (int)dp_pen_number(pen, DP_SET_PASSES); hand.pass++)
+        for (size_t at = 0, end; at + 1 < hand.count; at = end) {
+            end = dp_gesture_end(&hand, at);
+            dp_stroke stroke = describe(b, pen, begin + at, begin + end, family_of(b, begin + (at + end) / 2));
+            if (!add_stroke(b, pen, stroke, s->gesture.items, dp_draw_gesture(&hand, at, end, s->gesture.items)))
+                return false;
+        }
+    return true;
+}
+
+static const dp_pen *pen_at(const builder *b, size_t at) {
+    return b->goal->pens.list.items + b->goal->pen_of.items[b->curve->first + at];
+}
+
+// Whether one stroke can run on from one pen to the other.
+static bool are_alike(const dp_pen *a, const dp_pen *b) {
+    if (a == b) return true;
+    for (int which = DP_SET_WAVELENGTH; which < DP_SETTING_COUNT; which++)
+        if (dp_pen_number(a, which) != dp_pen_number(b, which)) return false;
+    return a->textures == b->textures && a->settings[DP_SET_RED] == b->settings[DP_SET_RED] &&
+           a->annotation == b->annotation && a->backwards == b->backwards &&
+           dp_pen_is_freehand(a) == dp_pen_is_freehand(b);
+}
+
+static bool gather_touches(const builder *b) {
+    if (!dp_array_reserve(&b->storage->touches, b->curve->count)) return false;
+    float *const *values = b->goal->values;
+    float scale = (float)b->styling->request->options->line_width;
+    for (size_t i = 0, at = b->curve->first; i < b->curve->count; i++, at++) {
+        dp_touch *touch = b->storage->touches.items + i;
+        for (int k = 0; k <= DP_TOUCH_BLEND; k++) touch->values[k] = values[k][at];
+        touch->values[DP_TOUCH_WIDTH] = values[DP_GOAL_WIDTH][at] * values[DP_GOAL_TAPER][at] * scale;
+        touch->values[DP_TOUCH_U] = values[DP_GOAL_U][at];
+        touch->values[DP_TOUCH_DEPTH] = v3_dot(b->points[i].xyz, b->styling->view->forward);
+        touch->xy = b->points[i].xy, touch->xyz = b->points[i].xyz, touch->arc = b->goal->arcs[at];
+        touch->wobble = values[DP_GOAL_WOBBLE][at], touch->overshoot = values[DP_GOAL_OVERSHOOT][at];
     }
     return true;
 }
 
-// With room for every point from the start, strokes can point into the arrays as they are filled.
-static bool make_room(struct dp_drawing_storage *storage, const dp_curves *curves) {
-    size_t splits = curves->points.count / LEAST_STROKE_POINTS, points = curves->points.count + splits, longest = 0;
-    for (size_t i = 0; i < curves->curves.count; i++)
-        longest = curves->curves.items[i].count > longest ? curves->curves.items[i].count : longest;
-    storage->strokes.count = storage->width.count = 0;
-    return dp_array_reserve(&storage->strokes, curves->curves.count + splits) &&
-           dp_array_reserve(&storage->xy, 2 * points) && dp_array_reserve(&storage->xyz, 3 * points) &&
-           dp_array_reserve(&storage->width, points) && dp_array_reserve(&storage->opacity, points) &&
-           dp_array_reserve(&storage->u, points) && dp_array_reserve(&storage->widths, longest) &&
-           dp_array_reserve(&storage->arcs, longest) && dp_array_reserve(&storage->kept, longest);
+static bool is_inked(const builder *b, size_t at) {
+    at += b->curve->first;
+    return b->goal->values[DP_GOAL_WIDTH][at] >= LEAST_WIDTH && b->goal->values[DP_GOAL_OPACITY][at] > 0;
 }
 
-bool dp_make_strokes(const dp_curves *curves, const dp_world *world, const dp_view *view, const dp_request *request,
-                     dp_drawing *drawing) {
-    styler s = {world, view, request, drawing->storage};
-    if (!make_room(s.storage, curves) || !copy_names(world->scene, s.storage)) return false;
+// Each stretch ends on the first point of the next, which it draws in its own colour.
+static bool add_stretch(const builder *b, size_t begin, size_t last) {
+    dp_touch *touches = b->storage->touches.items, shared = touches[last];
+    const dp_pen *pen = pen_at(b, begin);
+    if (!(touches[last].arc > touches[begin].arc)) return true;
+    if (!are_alike(pen, pen_at(b, last)))
+        memcpy(touches[last].values + DP_TOUCH_RED, touches[last - 1].values + DP_TOUCH_RED, 3 * sizeof(float));
+    bool added = (dp_pen_is_freehand(pen) ? add_freehand : add_by_family)(b, pen, begin, last);
+    touches[last] = shared;
+    return added;
+}
+
+static bool add_curve(const builder *b) {
+    if (!gather_touches(b)) return false;
+    for (size_t begin = 0, last; begin + 1 < b->curve->count; begin = last > begin ? last : begin + 1) {
+        for (last = begin; last + 1 < b->curve->count && is_inked(b, last) && is_inked(b, last + 1) &&
+                           are_alike(pen_at(b, begin), pen_at(b, last));)
+            last++;
+        if (!add_stretch(b, begin, last)) return false;
+    }
+    return true;
+}
+
+bool dp_make_strokes(const dp_styling *styling, const dp_curves *curves, const dp_goal *goal, dp_drawing *drawing) {
+    storage *s = drawing->storage;
+    s->strokes.count = s->sources.count = s->width.count = 0;
     bool toned = false;
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
-        toned |= dp_wants(request, type) && dp_family_of(type)->highlight;
-    memcpy(drawing->ground, toned ? TONED_PAPER : PAPER, sizeof drawing->ground);
-    for (size_t i = 0; i < curves->curves.count; i++)
-        add_curve(&s, curves->curves.items + i, dp_points_of(curves, curves->curves.items + i));
-    drawing->strokes = s.storage->strokes.items, drawing->stroke_count = s.storage->strokes.count;
-    return true;
-}
-
-void dp_drawing_free(dp_drawing *drawing) {
-    struct dp_drawing_storage *storage = drawing->storage;
-    if (storage) {
-        dp_array_free(&storage->strokes), dp_array_free(&storage->xy), dp_array_free(&storage->xyz),
-            dp_array_free(&storage->width);
-        dp_array_free(&storage->opacity), dp_array_free(&storage->u), dp_array_free(&storage->names),
-            dp_array_free(&storage->underlay);
-        dp_array_free(&storage->name_places), dp_array_free(&storage->widths), dp_array_free(&storage->arcs),
-            dp_array_free(&storage->kept);
+        toned |= dp_wants(styling->request, type) && dp_family_of(type)->highlight;
+    memcpy(drawing->ground, toned ? styling->style->highlight_ground : styling->style->ground, sizeof drawing->ground);
+    for (size_t i = 0; i < curves->curves.count; i++) {
+        const dp_curve *curve = curves->curves.items + i;
+        if (!add_curve(&(builder){styling, goal, s, i, curve, dp_points_of(curves, curve)})) return false;
     }
-    free(storage);
-    *drawing = (dp_drawing){0};
+    return dp_publish_strokes(styling->world->scene, curves, drawing);
 }

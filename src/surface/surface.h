@@ -17,6 +17,7 @@ typedef struct dp_surface {
     uint32_t vertex_count, triangle_count, block_count, part_count;
     dp_fields fields;
     uint32_t *source_vertices; // for each vertex, in `mesh`
+    uint16_t *materials;       // for each triangle; NULL if the mesh has none
     uint32_t *parts;           // for each triangle; NULL if there is one part
 
     // Each block owns the triangles whose least vertex it holds.

@@ -57,11 +57,13 @@ TEST(json_holds_the_drawing) {
 
     json_t *saved = json_load_file("out.JSON", JSON_DECODE_INT_AS_REAL, NULL);
 #define ARRAYS                                                                                                         \
+    "\"color\": \"#000000\","                                                                                          \
     "\"xy\": [[-0.25, 1000.0625], [7, 8]], \"xyz\": [[4321987.123456789, 0.1, -3.3333333333333337e-10], [0, 0, 0]],"   \
     "\"width\": [0.3, 2], \"opacity\": [1, 1], \"u\": [-0.5, 12.25]"
     json_t *expected = json_loads(
         "{\"format\": \"drypoint-drawing\", \"version\": 1, \"width\": 640, \"height\": 480, \"camera\":"
         "{\"eye\": [0, 0, 4.5], \"target\": [0, 0, 0], \"up\": [0, 1, 0], \"ortho_height\": 0.3333333333333333},"
+        "\"ground\": \"#ffffff\","
         "\"strokes\": [{\"id\": 4000000000, \"type\": \"apparent-ridge\", \"bend\": \"valley\", \"visible\": false,"
         "\"object\": \"a \\\"b\\\" \\\\ \\n é\"," ARRAYS "},"
         "{\"id\": 0, \"type\": \"contour\", \"object\": \"part\", \"visible\": true," ARRAYS "}]}",

@@ -46,7 +46,7 @@ TEST(names_match_their_enums) {
                          DP_LINE_BIT(DP_LINE_ISOPHOTE));
     assert_null(dp_line_type_name(DP_LINE_TYPE_COUNT));
     assert_int_equal(with("shading", "mean-curvature").shading, DP_SHADING_MEAN_CURVATURE);
-    assert_int_equal(with("style", "technical").style, DP_STYLE_TECHNICAL);
+    assert_int_equal(with("underlay", "curvature").underlay, DP_UNDERLAY_CURVATURE);
     assert_int_equal(with("hidden", "dashed").hidden, DP_HIDDEN_DASHED);
     assert_int_equal(with("underlay", "curvature").underlay, DP_UNDERLAY_CURVATURE);
     assert_int_equal(with("simd", "avx512").simd, DP_SIMD_AVX512);
