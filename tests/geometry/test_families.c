@@ -140,7 +140,7 @@ TEST(apparent_ridges_draw_the_edges_of_a_rounded_cube) {
         for (int raw = 0; raw < 2; raw++) {
             dp_drawing drawing =
                 draw_scene(scene, "view=iso lines=contour,apparent-ridge,suggestive-contour threshold=10 %s %s",
-                           *projection, raw ? EXACT : "crease-angle=180");
+                           *projection, raw ? EXACT : "");
             for (int edge = 0; edge < 3; edge++) {
                 nearest found = nearest_in_world(&drawing, DP_LINE_APPARENT_RIDGE, edge_middle(edge, pow(2, -0.1)));
                 assert_near(found.distance, 0, 0.015);
@@ -192,6 +192,38 @@ TEST(lines_extend_the_contour_of_a_bump) {
             for (int radius = 5; radius <= 60; radius += 5)
                 require(crosses_arc(&drawing, TYPES[i / 2], cusps[i % 2], i % 2 ? radius : -radius),
                         "no %s %d pixels from a cusp", dp_line_type_name(TYPES[i / 2]), radius);
+        dp_drawing_free(&drawing);
+    }
+    dp_scene_destroy(scene);
+}
+
+// On the bump, seen from 58 degrees above its plane, where it has no contour: the radial curvature times |w|^2, and w.
+static double radial_form(d3 p, d3 *w) {
+    double h = bump(p.x, p.y), a = 1 / (0.25 * 0.25);
+    d3 upward = {a * p.x * h, a * p.y * h, 1}, normal = d3_unit(upward);
+    d3 view = {0, -cos(dp_radians(58)), sin(dp_radians(58))};
+    *w = d3_step(view, normal, -d3_dot(view, normal));
+    return a * h * (w->x * w->x + w->y * w->y - a * pow(p.x * w->x + p.y * w->y, 2)) / d3_length(upward);
+}
+
+static double suggestive_strength(d3 p) {
+    d3 w, unused;
+    radial_form(p, &w);
+    double change =
+        radial_form(d3_step(p, d3_unit(w), 1e-5), &unused) - radial_form(d3_step(p, d3_unit(w), -1e-5), &unused);
+    return sqrt(change / 2e-5) * sqrt(8.25); // the diagonal
+}
+
+TEST(a_suggestive_contour_ends_where_its_strength_meets_the_threshold) {
+    dp_scene *scene = scene_of(height_field(bump, 240));
+    for (int threshold = 4; threshold <= 6; threshold++) {
+        dp_drawing drawing =
+            draw_scene(scene, "lines=suggestive-contour threshold=%d up=z view=0,58 ortho=on" EXACT, threshold);
+        assert_true(drawing.stroke_count > 0);
+        for (const dp_stroke *s = drawing.strokes; s < drawing.strokes + drawing.stroke_count; s++) {
+            assert_near(suggestive_strength(d3_load(s->xyz)), threshold, 0.03 * threshold);
+            assert_near(suggestive_strength(d3_load(s->xyz + 3 * (s->count - 1))), threshold, 0.03 * threshold);
+        }
         dp_drawing_free(&drawing);
     }
     dp_scene_destroy(scene);
@@ -392,6 +424,7 @@ int main(void) {
         cmocka_unit_test(apparent_ridges_draw_the_edges_of_a_rounded_cube),
         cmocka_unit_test(apparent_ridges_alone_include_the_contour),
         cmocka_unit_test(lines_extend_the_contour_of_a_bump),
+        cmocka_unit_test(a_suggestive_contour_ends_where_its_strength_meets_the_threshold),
         cmocka_unit_test(ridges_and_valleys_are_named_as_they_are_seen),
         cmocka_unit_test(suggestive_contours_and_highlights_share_the_inflections),
         cmocka_unit_test(a_convex_shape_has_no_suggestive_contour_or_valley),
