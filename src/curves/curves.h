@@ -39,8 +39,9 @@ typedef struct dp_curve {
     uint8_t type; // a contour that carries on as another family has that one's
     uint8_t ends[2];
     bool visible, machined;
-    bool outline; // only paper lies behind it
-    bool closed;  // the last point repeats the first
+    bool faired, rejoined; // since it was faired
+    bool outline;          // only paper lies behind it
+    bool closed;           // the last point repeats the first
 } dp_curve;
 
 typedef struct dp_curves {

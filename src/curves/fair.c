@@ -15,24 +15,28 @@ struct dp_fairing_row {
 typedef struct dp_fairing_row row;
 
 typedef struct fairing {
-    float length;    // dots: wiggles much shorter than this go
-    float tolerance; // dots: how far a point may move
+    float length;         // dots: wiggles much shorter than this go
+    float tolerance;      // dots: how far a point may move
+    float edge_tolerance; // and a point on a contour
 } fairing;
 
-// A coarse mesh's facets need more smoothing than a fine one's noise.
+// A coarse mesh's facets need more smoothing than a fine one's noise, and a long line is drawn with a freer hand.
 static fairing fairing_for(const dp_curve *curve, const dp_point *points) {
     float facet = dp_mean_facet(points, curve->count);
-    fairing f = {dp_clamp(1.1f * facet + 0.012f * curve->length, 6, 24), dp_clamp(0.3f * facet, 2, 6)};
+    fairing f = {dp_clamp(facet * (1.1f + 0.003f * curve->length) + 0.008f * curve->length, 6, 36),
+                 dp_clamp(facet * (0.3f + 0.0003f * curve->length), 2, 7), 0};
     if (dp_family_of(curve->type)->structural)
-        f = curve->machined ? (fairing){dp_clamp(0.2f * facet, 1.5f, 6), 0.4f}
-                            : (fairing){dp_clamp(0.4f * facet, 4, 24), dp_clamp(0.1f * facet, 0.8f, MOST_EDGE_SHIFT)};
+        f = curve->machined
+                ? (fairing){dp_clamp(0.2f * facet, 1.5f, 6), 0.4f, 0}
+                : (fairing){dp_clamp(0.4f * facet, 4, 24), dp_clamp(0.1f * facet, 0.8f, MOST_EDGE_SHIFT), 0};
+    f.edge_tolerance = curve->faired ? 0.4f : MOST_EDGE_SHIFT; // it may have moved once already
     if (curve->closed) f.length = dp_min(f.length, curve->length / 16);
     return f;
 }
 
 // Within a line on the surface, a stretch of contour still keeps to the edge of what it hides.
 static float tolerance_at(fairing f, const dp_point *point) {
-    return point->type == DP_LINE_CONTOUR && point->strength > DP_SHALLOW_STEP ? dp_min(f.tolerance, MOST_EDGE_SHIFT)
+    return point->type == DP_LINE_CONTOUR && point->strength > DP_SHALLOW_STEP ? dp_min(f.tolerance, f.edge_tolerance)
                                                                                : f.tolerance;
 }
 
@@ -145,11 +149,17 @@ static bool fair_curve(dp_refiner *refiner, const dp_curve *curve, const dp_poin
             return false;
     }
     if (curve->closed) to->points.items[to->points.count - 1] = to->points.items[first];
-    return dp_curves_finish(to, *curve, first);
+    dp_curve faired = *curve;
+    faired.faired = true, faired.rejoined = false;
+    return dp_curves_finish(to, faired, first);
 }
 
 bool dp_fair(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
-    for (const dp_curve *curve = from->curves.items; curve < from->curves.items + from->curves.count; curve++)
-        if (!fair_curve(refiner, curve, dp_points_of(from, curve), to)) return false;
+    for (const dp_curve *curve = from->curves.items; curve < from->curves.items + from->curves.count; curve++) {
+        bool done = curve->faired && !curve->rejoined;
+        if (!(done ? dp_curves_copy(to, from, curve, 0, curve->count - 1, DP_END_FREE)
+                   : fair_curve(refiner, curve, dp_points_of(from, curve), to)))
+            return false;
+    }
     return true;
 }

@@ -4,7 +4,7 @@
 #include "lines/families.h"
 
 // In dots.
-static const float EDGE_GAP = 4.5f, FIELD_GAP = 9, WIDEST_GAP = 36;
+static const float EDGE_GAP = 4.5f, FIELD_GAP = 9, WIDEST_GAP = 40;
 static const float CONTACT = 1.6f; // ends this near meet, whichever way they point
 static const float END_REACH = 6;  // the length that gives an end its direction
 
@@ -20,11 +20,20 @@ static const dp_point *end_point(const dp_curves *set, uint32_t end, size_t inwa
     return dp_points_of(set, curve) + (end % 2 ? curve->count - 1 - inward : inward);
 }
 
+static float facet_near(const dp_curves *set, uint32_t end) {
+    const dp_curve *curve = set->curves.items + end / 2;
+    size_t count = curve->count < 48 ? curve->count : 48;
+    return dp_mean_facet(dp_points_of(set, curve) + (end % 2 ? curve->count - count : 0), count);
+}
+
+// A line on a coarse mesh zigzags, so its direction is taken over more than a facet.
 static v2 outward(const dp_curves *set, uint32_t end) {
+    float reach = dp_family_of(set->curves.items[end / 2].type)->structural
+                      ? END_REACH
+                      : dp_clamp(1.6f * facet_near(set, end), END_REACH, WIDEST_GAP);
     v2 tip = end_point(set, end, 0)->xy;
     size_t inward = 1;
-    while (inward + 1 < set->curves.items[end / 2].count &&
-           v2_distance(tip, end_point(set, end, inward)->xy) < END_REACH)
+    while (inward + 1 < set->curves.items[end / 2].count && v2_distance(tip, end_point(set, end, inward)->xy) < reach)
         inward++;
     return v2_unit(v2_sub(tip, end_point(set, end, inward)->xy));
 }
@@ -50,9 +59,8 @@ static bool edges_continue(const dp_curve *first, const dp_curve *second, meetin
 // On a coarse mesh, a line that misses one triangle has a wide gap.
 static float reach_of(const dp_curves *set, uint32_t end) {
     const dp_curve *curve = set->curves.items + end / 2;
-    if (dp_family_of(curve->type)->structural) return FIELD_GAP;
-    return dp_clamp(dp_min(1.8f * dp_mean_facet(dp_points_of(set, curve), curve->count), curve->length), FIELD_GAP,
-                    WIDEST_GAP);
+    if (dp_family_of(curve->type)->structural && (curve->machined || curve->outline)) return FIELD_GAP;
+    return dp_clamp(dp_min(2.4f * facet_near(set, end), curve->length), FIELD_GAP, WIDEST_GAP);
 }
 
 static bool lines_continue(meeting m) {
@@ -62,10 +70,11 @@ static bool lines_continue(meeting m) {
 }
 
 // Where a contour fades out at a cusp, the fold goes on as a line on the surface.
-static bool hands_over(const dp_curve *contour, const dp_point *tip, const dp_curve *line) {
-    const dp_family *family = dp_family_of(line->type);
-    return contour->type == DP_LINE_CONTOUR && !contour->machined && tip->strength < 3 * DP_SHALLOW_STEP &&
-           family->extends_contours;
+static bool hands_over(const dp_curves *set, uint32_t end, const dp_point *line) {
+    const dp_curve *contour = set->curves.items + end / 2;
+    bool fades = contour->ends[end % 2] == DP_END_FREE || end_point(set, end, 0)->strength < 3 * DP_SHALLOW_STEP;
+    return end_point(set, end, 0)->type == DP_LINE_CONTOUR && !contour->machined && !contour->outline && fades &&
+           dp_family_of(line->type)->extends_contours;
 }
 
 // Negative if they may not be joined.
@@ -81,11 +90,11 @@ static float join_cost(const dp_view *view, const dp_curves *set, const dp_grid_
         (first == second && first->length < 4 * m.distance + 4))
         return -1;
     float cost = m.distance + m.aside + (first->outline ? 2.0f : 8.0f) * (1 - m.straightness);
-    if (dp_family_of(first->type)->structural && dp_family_of(second->type)->structural)
-        return edges_continue(first, second, m) ? cost : -1;
+    if (dp_family_of(from->type)->structural && dp_family_of(to->type)->structural)
+        return !first->faired && edges_continue(first, second, m) ? cost : -1;
 
-    bool alike = first->type == second->type && from->bend == to->bend;
-    if (!alike && !hands_over(first, from, second) && !hands_over(second, to, first)) return -1;
+    bool alike = from->type == to->type && from->bend == to->bend;
+    if (!alike && !hands_over(set, a->value, to) && !hands_over(set, b->value, from)) return -1;
     float depth_allowed = (alike ? 6 : 30) + 3 * m.distance; // dots; a contour lies where the surface runs steeply away
     if (!lines_continue(m) || v3_length(v3_sub(from->xyz, to->xyz)) > depth_allowed * dp_dot_size(view, from->xyz))
         return -1;
@@ -134,6 +143,7 @@ static bool assemble(const dp_curves *from, uint32_t *partners, uint32_t start, 
     dp_curve stroke = from->curves.items[start / 2];
     size_t first = to->points.count;
     bool loops = partners[start] != UNJOINED;
+    stroke.rejoined = stroke.faired && partners[start ^ 1] != UNJOINED;
     stroke.ends[0] = stroke.ends[start % 2];
     for (uint32_t entry = start; entry != UNJOINED && partners[entry] != TAKEN;) {
         if (!add_points(from, entry, to, first)) return false;

@@ -5,9 +5,11 @@ typedef bool step(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
 bool dp_refine(dp_refiner *refiner, const dp_request *request, dp_observer observer, int threads, dp_curves *curves) {
     // Fragments of a mesh's contour overlap, and can be joined only once merging has made them abut. Joining comes
     // before selection, or the outline would get holes; selection before the last merge, or a line that is not drawn
-    // would crowd out one that should be.
-    static step *const STEPS[] = {dp_break_kinks, dp_merge_coinciding, dp_join,          dp_fair,
-                                  dp_weigh,       dp_select,           dp_merge_crowding};
+    // would crowd out one that should be. Faired lines point truly, and the scraps between them are gone, so a second
+    // joining closes more gaps.
+    static step *const STEPS[] = {dp_break_kinks, dp_merge_coinciding, dp_join, dp_fair,
+                                  dp_weigh,       dp_select,           dp_join, dp_fair,
+                                  dp_reseat,      dp_merge_crowding};
     refiner->request = request, refiner->observer = observer, refiner->threads = threads;
     for (size_t i = 0; i < DP_COUNT_OF(STEPS) && curves->curves.count; i++) {
         dp_curves_clear(&refiner->spare);

@@ -7,7 +7,7 @@
 #include "lines/request.h"
 
 // In dots: no shorter line on the surface is drawn.
-#define DP_LEAST_LENGTH 10.0f
+#define DP_LEAST_LENGTH 8.5f
 
 // Memory that later views reuse. Zero it to start.
 typedef struct dp_refiner {
@@ -47,6 +47,9 @@ bool dp_fair(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
 
 // Looks at the surface on both sides of each line, to set its shadow and to strengthen it on a broad fold.
 bool dp_weigh(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
+
+// Brings places on the model back under points that fairing has moved far.
+bool dp_reseat(dp_refiner *refiner, const dp_curves *from, dp_curves *to);
 
 // Keeps whole strokes by their strength and length.
 bool dp_select(dp_refiner *refiner, const dp_curves *from, dp_curves *to);

@@ -34,7 +34,7 @@ bool dp_is_worth_drawing(const dp_request *request, const dp_curve *curve, const
     // Noise makes tiny contours and holes. A true small part has depth behind it.
     if (depth > 2 * DP_SHALLOW_STEP) return true;
     // A line within one or two triangles says more about the mesh than about the shape.
-    float least = structural ? DP_LEAST_LENGTH : dp_clamp(2.2f * dp_mean_facet(points, count), DP_LEAST_LENGTH, 60);
+    float least = structural ? DP_LEAST_LENGTH : dp_clamp(1.9f * dp_mean_facet(points, count), DP_LEAST_LENGTH, 60);
     return spacing_of(curve) * (float)count >= least && merit >= LEAST_MERIT;
 }
 

@@ -84,7 +84,6 @@ static void weigh_curves(void *context, size_t begin, size_t end, DP_UNUSED int 
     for (const dp_curve *curve = w->set->curves.items + begin; curve < w->set->curves.items + end; curve++) {
         dp_point *points = dp_points_of(w->set, curve);
         if (dp_family_of(curve->type)->structural || curve->length < DP_LEAST_LENGTH) continue;
-        for (size_t i = 0; curve->visible && i < curve->count; i++) reseat(&w->refiner->observer, points + i);
         size_t last = curve->count - 1, spans = last / POINTS_A_SAMPLE + 1;
         sample before = sample_at(&w->refiner->observer, points, curve->count, 0);
         weigh_point(points, before);
@@ -104,5 +103,18 @@ static void weigh_curves(void *context, size_t begin, size_t end, DP_UNUSED int 
 bool dp_weigh(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
     if (!dp_curves_append(to, from)) return false;
     dp_parallel_for(refiner->threads, to->curves.count, 16, weigh_curves, &(weighing){refiner, to});
+    return true;
+}
+
+static void reseat_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const weighing *w = context;
+    for (const dp_curve *curve = w->set->curves.items + begin; curve < w->set->curves.items + end; curve++)
+        for (size_t i = 0; curve->visible && !dp_family_of(curve->type)->structural && i < curve->count; i++)
+            reseat(&w->refiner->observer, dp_points_of(w->set, curve) + i);
+}
+
+bool dp_reseat(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
+    if (!dp_curves_append(to, from)) return false;
+    dp_parallel_for(refiner->threads, to->curves.count, 32, reseat_curves, &(weighing){refiner, to});
     return true;
 }

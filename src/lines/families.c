@@ -18,7 +18,7 @@ static const dp_family FAMILIES[DP_LINE_TYPE_COUNT] = {
     [DP_LINE_APPARENT_RIDGE] = {.steps = {{.pass = DP_PASS_view_curvature},
                                           {.pass = DP_PASS_apparent_slope, .reads_ring = true, .only_strong = true}},
                                 .rules = RIDGE_RULES | DP_TRACE_OFF_CONTOUR | DP_TRACE_AS_SEEN,
-                                .threshold = 0.037f,
+                                .threshold = 0.038f,
                                 .extends_contours = true,
                                 .labelled = true},
     [DP_LINE_PEL] = {.shaded = true,

@@ -5,11 +5,11 @@
 
 // A model that fills the page has a diagonal of about this many dots.
 static const float FRAMED_DOTS = 1450;
-static const float SMOOTHING_DOTS = 3.75f;
+static const float SMOOTHING_DOTS = 3.85f;
 // A line is followed down to this share of its threshold, and fades out on the way.
 static const float HYSTERESIS = 0.62f;
 
-static const float USUAL_FEATURE = 0.033f; // radians a dot: where the features of a detailed scan begin
+static const float USUAL_FEATURE = 0.034f; // radians a dot: where the features of a detailed scan begin
 static const float PEN_BLUR = 1;           // in widths of a typical wrinkle
 
 // PEL thresholds beside that of diffuse shading.

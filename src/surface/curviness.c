@@ -63,7 +63,7 @@ static bump bump_at(const dp_fields *fields, size_t vertex) {
 float dp_smoothing_for(const dp_surface *surface, float scale, float wanted) {
     enum { SAMPLES = 2048, LEAST_SAMPLES = 200, MOST_NEIGHBORS = 12 };
     static const float HARMLESS = 11, MOST_SCALE = 0.007f; // in the world: that curvature, and a length
-    static const float OWN_BLUR = 0.56f;                   // of one-ring estimates, in edges
+    static const float OWN_BLUR = 0.6f;                    // of one-ring estimates, in edges
     const dp_fields *fields = &surface->fields;
     uint64_t roughness[4 * SAMPLES];
     size_t count = 0, opposed = 0;
