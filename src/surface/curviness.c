@@ -5,11 +5,15 @@
 enum { BINS_AN_OCTAVE = 8, BINS = 20 * BINS_AN_OCTAVE, MOST_SAMPLES = 1 << 15 };
 
 // `weight` is the world area of a unit of the surface, over all its placements.
-static void add_surface(double *areas, const dp_surface *surface, float scale, double weight) {
+static void add_surface(double *areas, const dp_surface *surface, float scale, float smoothing, double weight) {
+    // Smoothing against noise flattens features, which must not pass for a gentle shape, or the noise would be drawn.
+    float flattening = smoothing > 0 ? dp_max(surface->smoothing * scale / smoothing, 1) : 1;
     size_t stride = surface->vertex_count / MOST_SAMPLES | 1; // odd, so that it meets every place in a block
     for (size_t v = 0; v < surface->vertex_count; v += stride) {
         if (surface->block_edges[v / DP_BLOCK] & DP_EDGE_BARE) continue;
-        float bin = BINS_AN_OCTAVE * log2f(1 + fabsf(surface->fields.k1[v]) / scale);
+        // A mesh too coarse for the scale spreads each feature over its facets, and counts as gentler for it.
+        float coarseness = smoothing > 0 ? dp_max(sqrtf(surface->fields.area[v]) * scale / (2.2f * smoothing), 1) : 1;
+        float bin = BINS_AN_OCTAVE * log2f(1 + fabsf(surface->fields.k1[v]) / scale * flattening / sqrtf(coarseness));
         areas[(int)dp_min(bin, BINS - 1)] += weight * (double)stride * surface->fields.area[v];
     }
 }
@@ -28,12 +32,8 @@ float dp_feature_curvature(const dp_world *world, float smoothing) {
         const dp_placement *placement = world->placements.items + i;
         weight += (double)placement->scale * placement->scale;
         if (i + 1 < world->placements.count && placement[1].surface == placement->surface) continue;
-        // Smoothing against noise flattens features, which must not pass for a gentle shape, or the noise would be
-        // drawn.
-        const dp_surface *surface = world->surfaces.items + placement->surface;
-        float scale = world->mean_scales[placement->surface],
-              flattening = smoothing > 0 ? dp_max(surface->smoothing * scale / smoothing, 1) : 1;
-        add_surface(areas, surface, scale / flattening, weight);
+        add_surface(areas, world->surfaces.items + placement->surface, world->mean_scales[placement->surface],
+                    smoothing, weight);
         weight = 0;
     }
     return quantile(areas, 11.0 / 12);
