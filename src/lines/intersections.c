@@ -7,6 +7,8 @@
 #include "base/sort.h"
 #include "lines/crossing.h"
 
+#include <stdatomic.h>
+
 enum { LEAF = 8 };
 static const uint32_t MIXED = UINT32_MAX;
 static const float ROUNDING = 2e-6f; // of a surface about 1 across
@@ -102,7 +104,7 @@ typedef struct pairing {
 } pairing;
 
 static bool report_work(pairing *p) {
-    uint64_t total = p->finder->work += p->work;
+    uint64_t total = atomic_fetch_add(&p->finder->work, p->work) + p->work;
     p->work = 0;
     return total <= p->finder->most_work;
 }

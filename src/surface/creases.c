@@ -12,7 +12,7 @@ static const float LOW_POLY_RIDGE = 62, ROUNDEST_LIMB = 100;
 static const float FOLDED = 80; // sharp whatever the file says
 
 // As shares of a part's size.
-static const float HAIRLINE = 3e-4f, WIDE = 0.04f, WIDEST_FILLET = 0.1f;
+static const float HAIRLINE = 3e-4f, WIDE = 0.04f, WIDEST_FILLET = 0.1f, WIDEST_LIMB_SIDE = 0.15f;
 
 static void find_crosses(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     dp_bends *b = context;
@@ -131,11 +131,11 @@ static float bend_nearby(const dp_bends *b, uint32_t edge) {
                   dp_min(b->angles[dp_next_corner(twin)], b->angles[dp_previous_corner(twin)]));
 }
 
-// Whether the profile turns about as much again at the far side of the edge's own facet.
+// Whether the profile turns about as much again near by.
 static bool turns_again(const dp_bends *b, uint32_t edge) {
     dp_walk walk = dp_walk_from(b, edge, 0.45f * b->angles[edge], 180);
     dp_turn next = dp_next_turn(&walk);
-    return next.angle > 0 && next.distance * dp_edge_length(b, edge) < 2.5f * v3_length(b->crosses[edge / 3]);
+    return next.angle > 0 && next.distance < WIDEST_LIMB_SIDE * dp_traits_at(b, edge)->size;
 }
 
 // On a scan, a sharp edge stands out from the noise around it. On a low-poly model it stands out from its profile,

@@ -2,7 +2,7 @@
 #include "base/sets.h"
 #include "surface/profile.h"
 
-enum { MOST_LOW_POLY = 8000 }; // triangles
+enum { MOST_LOW_POLY = 8000 }; // facets
 
 // Normals within 10 degrees count as one, so only a greater bend can show that the file calls it smooth.
 static const float TELLING_BEND = 12;
@@ -12,17 +12,22 @@ static const float NARROW = 6;
 
 typedef struct part_sums {
     dp_box box;
-    float area, flat_area, plane_area; // in all, and of triangles with one coplanar neighbour, and with two
+    float area, flat_area, plane_area;                 // in all, of facets with over three corners, and with over four
     float bent_length, smoothed_length, marked_length; // of edges that bend: all, and those called smooth and sharp
-    uint32_t triangles, bent_edges, steep_edges;
+    uint32_t facets, bent_edges, steep_edges;
 } part_sums;
 
+static bool is_flat(const dp_bends *b, uint32_t edge) {
+    return b->angles[edge] < DP_COPLANAR && b->topology->twins[edge] != DP_NO_TWIN;
+}
+
+// Until facets are found, each coplanar neighbour is taken to add a corner.
 static void add_triangle(const dp_bends *b, uint32_t triangle, part_sums *sums) {
     int flat = 0;
     for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
         float angle = b->angles[edge];
         sums->box = dp_box_with(sums->box, dp_corner_point(b->topology, edge));
-        flat += angle < DP_COPLANAR && b->topology->twins[edge] != DP_NO_TWIN;
+        flat += is_flat(b, edge);
         sums->bent_edges += angle > 1, sums->steep_edges += angle > DP_STEEP;
         if (!b->topology->authored || angle < TELLING_BEND) continue;
         float length = dp_edge_length(b, edge);
@@ -31,7 +36,7 @@ static void add_triangle(const dp_bends *b, uint32_t triangle, part_sums *sums) 
         if (dp_authored_at(b, edge) == DP_AUTHORED_SHARP) sums->marked_length += length;
     }
     float area = v3_length(b->crosses[triangle]);
-    sums->triangles++, sums->area += area;
+    sums->facets++, sums->area += area;
     sums->flat_area += flat ? area : 0, sums->plane_area += flat > 1 ? area : 0;
 }
 
@@ -40,18 +45,54 @@ static dp_part_traits traits_from(const part_sums *sums) {
     return (dp_part_traits){.size = dp_box_diagonal(sums->box),
                             .machined = sums->flat_area > 0.5f * sums->area || sums->plane_area > 0.2f * sums->area ||
                                         (float)sums->steep_edges >= 0.85f * (float)sums->bent_edges,
-                            .low_poly = sums->triangles <= MOST_LOW_POLY,
+                            .low_poly = sums->facets <= MOST_LOW_POLY,
                             .says_smooth = sums->smoothed_length > 0.02f * sums->bent_length,
                             .says_sharp = sums->marked_length > 0.02f * sums->bent_length};
 }
 
-static void find_regions(const dp_bends *b) {
+// Gives each triangle of a machined part the first of those that bends under `angle` connect it to.
+static void gather(const dp_bends *b, float angle, uint32_t *firsts) {
     const dp_topology *topology = b->topology;
-    dp_sets_reset(b->regions, topology->triangle_count);
+    dp_sets_reset(firsts, topology->triangle_count);
     for (uint32_t edge = 0; edge < 3 * topology->triangle_count; edge++)
-        if (topology->twins[edge] < edge && b->angles[edge] < DP_PLAINLY_SHARP && dp_traits_at(b, edge)->machined)
-            dp_sets_join(b->regions, edge / 3, topology->twins[edge] / 3);
-    for (uint32_t t = 0; t < topology->triangle_count; t++) b->regions[t] = b->regions[b->regions[t]];
+        if (topology->twins[edge] < edge && b->angles[edge] < angle && dp_traits_at(b, edge)->machined)
+            dp_sets_join(firsts, edge / 3, topology->twins[edge] / 3);
+    for (uint32_t t = 0; t < topology->triangle_count; t++) firsts[t] = firsts[firsts[t]];
+}
+
+// Coplanar triangles together. A scan whose triangles were each cut into four still has only three-cornered ones.
+typedef struct facets {
+    uint32_t *firsts;  // for each triangle
+    uint32_t *corners; // for each first
+} facets;
+
+// Whether a facet's side ends with this edge.
+static bool ends_side(const dp_bends *b, const facets *f, uint32_t edge) {
+    const uint32_t *twins = b->topology->twins;
+    if (is_flat(b, edge)) return false;
+    uint32_t next = dp_next_corner(edge);
+    while (is_flat(b, next) && !(b->topology->edges[next] & DP_EDGE_TWISTED)) next = dp_next_corner(twins[next]);
+    if (twins[edge] != DP_NO_TWIN && twins[next] != DP_NO_TWIN)
+        return f->firsts[twins[edge] / 3] != f->firsts[twins[next] / 3];
+    return v3_dot(v3_unit(dp_edge_vector(b->topology, edge)), v3_unit(dp_edge_vector(b->topology, next))) < 0.9999f;
+}
+
+static void measure_facets(const dp_bends *b, const facets *f, part_sums *sums) {
+    const dp_topology *topology = b->topology;
+    gather(b, DP_COPLANAR, f->firsts);
+    for (uint32_t edge = 0; edge < 3 * topology->triangle_count; edge++)
+        if (dp_traits_at(b, edge)->machined) f->corners[f->firsts[edge / 3]] += ends_side(b, f, edge);
+    for (uint32_t i = 0; i < topology->part_count; i++)
+        if (b->parts[i].machined) sums[i].flat_area = sums[i].plane_area = 0, sums[i].facets = 0;
+    for (uint32_t t = 0; t < topology->triangle_count; t++) {
+        if (!dp_traits_at(b, 3 * t)->machined) continue;
+        part_sums *part = sums + topology->parts[t];
+        uint32_t corners = f->corners[f->firsts[t]]; // a fine disc's may all be too slight to count
+        float area = corners == 3 ? 0 : v3_length(b->crosses[t]);
+        part->facets += f->firsts[t] == t, part->flat_area += area, part->plane_area += corners == 4 ? 0 : area;
+    }
+    for (uint32_t i = 0; i < topology->part_count; i++)
+        if (b->parts[i].machined) b->parts[i] = traits_from(sums + i);
 }
 
 static bool is_narrow(const dp_bends *b, uint32_t triangle) {
@@ -61,38 +102,41 @@ static bool is_narrow(const dp_bends *b, uint32_t triangle) {
     return longest * longest > NARROW * v3_length(b->crosses[triangle]);
 }
 
-// The facets of a machined surface are narrow or come in coplanar pairs. These counts are of other triangles.
+// The facets of a machined surface are narrow or have more than three corners. These counts are of the others.
 typedef struct roughness {
-    uint32_t triangles, bends[2]; // concave and convex
+    uint32_t facets, bends[2]; // concave and convex
 } roughness;
 
-static void add_roughness(const dp_bends *b, uint32_t triangle, roughness *sum) {
-    const float *angles = b->angles + 3 * triangle;
-    if (dp_min(angles[0], dp_min(angles[1], angles[2])) < DP_COPLANAR || is_narrow(b, triangle)) return;
-    sum->triangles++;
-    for (int k = 0; k < 3; k++)
-        if (angles[k] > DP_SLIGHT && angles[k] < DP_PLAINLY_SHARP) sum->bends[dp_is_convex(b, 3 * triangle + k)]++;
+static void add_roughness(const dp_bends *b, const facets *f, uint32_t triangle, roughness *sum) {
+    if (f->corners[f->firsts[triangle]] != 3 || is_narrow(b, triangle)) return;
+    sum->facets += f->firsts[triangle] == triangle;
+    for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++)
+        if (b->angles[edge] > DP_SLIGHT && b->angles[edge] < DP_PLAINLY_SHARP && ends_side(b, f, edge))
+            sum->bends[dp_is_convex(b, edge)]++;
 }
 
 // A relief on a plaque, or a figure on a plinth, is a sculpted region of a machined part.
 static bool is_sculpted(const roughness *r) {
-    return r->triangles > 20000 || (r->bends[0] > 800 && r->bends[1] > 800);
+    return r->facets > 20000 || (r->bends[0] > 800 && r->bends[1] > 800);
 }
 
-static bool flag_machined(dp_bends *b) {
+static bool flag_machined(dp_bends *b, part_sums *parts) {
     dp_topology *topology = b->topology;
+    facets f = {dp_pool_new(&b->pool, uint32_t, topology->triangle_count),
+                dp_pool_new(&b->pool, uint32_t, topology->triangle_count)};
     roughness *sums = dp_pool_new(&b->pool, roughness, topology->triangle_count);
     b->regions = dp_pool_new(&b->pool, uint32_t, topology->triangle_count);
     if (b->pool.failed) return false;
-    find_regions(b);
+    measure_facets(b, &f, parts);
+    gather(b, DP_PLAINLY_SHARP, b->regions);
     for (uint32_t t = 0; t < topology->triangle_count; t++)
-        if (dp_traits_at(b, 3 * t)->machined) add_roughness(b, t, sums + b->regions[t]);
+        if (dp_traits_at(b, 3 * t)->machined) add_roughness(b, &f, t, sums + b->regions[t]);
     for (uint32_t edge = 0; edge < 3 * topology->triangle_count; edge++) {
         if (!dp_traits_at(b, edge)->machined || is_sculpted(sums + b->regions[edge / 3])) continue;
         topology->edges[edge] |= DP_EDGE_MACHINED;
         if (topology->twins[edge] != DP_NO_TWIN) topology->edges[topology->twins[edge]] |= DP_EDGE_MACHINED;
     }
-    dp_pool_release(&b->pool, sums);
+    dp_pool_release(&b->pool, sums), dp_pool_release(&b->pool, f.firsts), dp_pool_release(&b->pool, f.corners);
     return true;
 }
 
@@ -111,8 +155,7 @@ bool dp_classify_parts(dp_bends *b) {
             b->parts[i].machined = b->parts[i].low_poly = false;
         any |= b->parts[i].machined;
     }
-    dp_pool_release(&b->pool, sums);
-    return !any || flag_machined(b);
+    return !any || flag_machined(b, sums);
 }
 
 // Curvature from slivers is noise, and a fillet whose borders are drawn needs no ridge as well.

@@ -22,17 +22,17 @@ typedef struct zip {
     uint32_t *heads;            // for each vertex: its latest entry, plus 1
 } zip;
 
+static bool is_added(const zip *z, uint32_t corner) {
+    return corner / 3 >= z->topology->triangle_count;
+}
 static new_triangle *added_at(const zip *z, uint32_t corner) {
-    return corner / 3 < z->topology->triangle_count ? NULL
-                                                    : z->added.items + (corner / 3 - z->topology->triangle_count);
+    return z->added.items + (corner / 3 - z->topology->triangle_count);
 }
 static uint32_t *vertex_at(const zip *z, uint32_t corner) {
-    new_triangle *added = added_at(z, corner);
-    return added ? added->corners + corner % 3 : z->topology->triangles + corner;
+    return is_added(z, corner) ? added_at(z, corner)->corners + corner % 3 : z->topology->triangles + corner;
 }
 static uint8_t *flags_at(const zip *z, uint32_t edge) {
-    new_triangle *added = added_at(z, edge);
-    return added ? added->edges + edge % 3 : z->topology->edges + edge;
+    return is_added(z, edge) ? added_at(z, edge)->edges + edge % 3 : z->topology->edges + edge;
 }
 
 static bool list_at(zip *z, uint32_t vertex, uint32_t edge) {
@@ -79,8 +79,8 @@ static bool runs_along(const spoke *shorter, const spoke *longer) {
 // `vertex` is then the shorter edge's twin.
 static bool split(zip *z, uint32_t vertex, const spoke *shorter, const spoke *longer) {
     uint32_t edge = longer->edge, next = dp_next_corner(edge), first = edge - edge % 3;
-    const new_triangle *earlier = added_at(z, edge);
-    new_triangle second = {.source = earlier ? earlier->source : z->topology->source_triangles[edge / 3]};
+    new_triangle second = {.source =
+                               is_added(z, edge) ? added_at(z, edge)->source : z->topology->source_triangles[edge / 3]};
     for (int k = 0; k < 3; k++) second.corners[k] = *vertex_at(z, first + k), second.edges[k] = *flags_at(z, first + k);
     bool leaves = *vertex_at(z, edge) == vertex;
     second.corners[edge % 3] = *vertex_at(z, next) = shorter->tip;

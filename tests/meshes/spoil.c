@@ -166,6 +166,18 @@ shape with_unused(shape s, uint64_t *seed) {
     return shuffled(s, seed);
 }
 
+shape subdivided(shape s) {
+    shape out = {0};
+    for (size_t first = 0; first < 3 * s.triangle_count; first += 3) {
+        d3 a = corner_of(&s, first), b = corner_of(&s, first + 1), c = corner_of(&s, first + 2);
+        d3 ab = d3_scale(d3_add(a, b), 0.5), bc = d3_scale(d3_add(b, c), 0.5), ca = d3_scale(d3_add(c, a), 0.5);
+        push_triangle(&out, a, ab, ca), push_triangle(&out, ab, b, bc);
+        push_triangle(&out, ca, bc, c), push_triangle(&out, ab, bc, ca);
+    }
+    free_shape(s);
+    return out;
+}
+
 dp_scene *scene_of_instances(shape s, const dp_transform *transforms, size_t count) {
     double *rows = resized(NULL, 12 * count, sizeof(double));
     for (size_t i = 0; i < count; i++) {

@@ -28,5 +28,8 @@ spoiler two_sided;     // each again, flipped, with vertices of its own
 spoiler with_slivers;  // triangles without area, along edges and out in space
 spoiler with_unused;   // vertices that no triangle uses, far away
 
+// Each triangle cut into four in its own plane.
+shape subdivided(shape s);
+
 // A scene with one instance of the shape for each transform.
 dp_scene *scene_of_instances(shape s, const dp_transform *transforms, size_t count);

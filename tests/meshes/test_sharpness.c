@@ -114,6 +114,14 @@ TEST(each_part_is_judged_by_itself) {
     assert_creases(scene_of(joined(limb(6), cylinder(0.5, 1, 6, 1, true))), 12, "sides", 6);
 }
 
+// Afterwards every triangle has a coplanar neighbour, as on a machined part.
+TEST(cutting_triangles_into_four_changes_no_crease) {
+    assert_creases(scene_of(subdivided(limb(6))), 0, "limb", 6);
+    assert_creases(scene_of(subdivided(subdivided(lumpy_ball(30)))), 0, "ball", 30);
+    static const v2 SHAFT[] = {{0, -2}, {1, -2}, {1, 0}, {0.75f, 1}, {0.75f, 2}, {0, 2}};
+    assert_creases(scene_of(subdivided(revolved(SHAFT, 6, 16))), polygon_perimeter(16, 3.5), "shaft", 16);
+}
+
 static double rough_relief(double x, double y) {
     double fade = fmax(0, 1 - (x * x + y * y) / 0.5);
     return fade * (0.1 * sin(9 * x) * sin(7 * y) + 0.002 * sin(917 * x * x + 1311 * y * y + 571 * x * y));
@@ -199,6 +207,7 @@ int main(void) {
         cmocka_unit_test(coarse_round_things_are_no_wireframes),
         cmocka_unit_test(a_coarse_figure_keeps_the_fold_of_its_neck),
         cmocka_unit_test(each_part_is_judged_by_itself),
+        cmocka_unit_test(cutting_triangles_into_four_changes_no_crease),
         cmocka_unit_test(a_rough_relief_on_a_flat_plaque_has_ridges_and_no_creases),
         cmocka_unit_test(normals_and_smoothing_groups_make_an_octagon_round),
         cmocka_unit_test(only_a_file_that_tells_edges_apart_can_make_a_facet_sharp),
