@@ -20,6 +20,7 @@ SOURCE_FOLDERS = $(wildcard include src apps bench examples scripts tests)
 sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
 TYPED_PYTHON = $(filter-out tests/%,$(call sources,*.py))
 VENV = build-lint
+READERS = build-readers
 
 .PHONY: all demo sheet test lint format clean
 .NOTPARALLEL:
@@ -38,7 +39,7 @@ sheet: all
 	@scripts/install-packages test
 	bench/contact_sheet.py $(MODELS) --drypoint $(BUILD)/drypoint --output $(BUILD)/sheets
 
-test:
+test: $(READERS)/installed
 	@scripts/install-packages build test
 	$(CONFIGURE) -DDRYPOINT_TESTS=ON
 	$(COMPILE)
@@ -61,10 +62,12 @@ format: $(VENV)/installed
 	$(VENV)/bin/ruff format $(call sources,*.py)
 
 $(VENV)/installed: scripts/lint-requirements.txt
-	@scripts/install-packages lint
-	/usr/bin/python3 -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --requirement $<
+$(READERS)/installed: tests/readers/requirements.txt
+$(VENV)/installed $(READERS)/installed:
+	@scripts/install-packages $(if $(filter $(VENV),$(@D)),lint,test)
+	/usr/bin/python3 -m venv $(@D)
+	$(@D)/bin/pip install --quiet --no-compile --requirement $<
 	@touch $@
 
 clean:
-	rm -rf build build-sanitize $(VENV)
+	rm -rf build build-sanitize $(VENV) $(READERS)

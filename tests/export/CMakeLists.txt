@@ -1,4 +1,5 @@
 drypoint_test(test_outline)
+drypoint_test(test_plot)
 
 drypoint_test(test_save)
 target_link_libraries(test_save PRIVATE PkgConfig::jansson)

@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-static const char *const names[] = {"out.svg", "out.png", "out.json"};
+static const char *const names[] = {"out.svg", "out.png", "out.json", "out.pdf", "out.dxf", "out.hpgl", "out.gcode"};
 
 typedef struct page {
     line points;
@@ -74,7 +74,7 @@ TEST(json_holds_the_drawing) {
 }
 
 TEST(numbers_that_are_not_finite_reach_no_file) {
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         write_text(names[i], "old");
         for (int field = 0; field < 6; field++) {
             page bad;
@@ -95,7 +95,7 @@ TEST(a_full_disk_leaves_the_old_file) {
     signal(SIGXFSZ, SIG_IGN);
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
-    for (size_t i = 0; i < 3; i++) {
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         write_text(names[i], "old");
         dp_error error;
         setrlimit(RLIMIT_FSIZE, &(struct rlimit){1000, usual.rlim_max});

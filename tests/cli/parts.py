@@ -1,0 +1,28 @@
+"""Machined shapes of known size, in millimetres, with Z up."""
+
+from pathlib import Path
+
+import numpy as np
+
+SQUARES = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
+
+
+def box(low, high):
+    """Triangles, each as its three corners."""
+    corners = np.array([[(low, high)[i >> axis & 1][axis] for axis in range(3)] for i in range(8)], float)
+    return corners[[triangle for a, b, c, d in SQUARES for triangle in ((a, b, c), (a, c, d))]]
+
+
+def write_stl(path, triangles):
+    rows = np.zeros(len(triangles), [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    rows["corners"] = triangles
+    Path(path).write_bytes(bytes(80) + np.uint32(len(rows)).tobytes() + rows.tobytes())
+
+
+def write_cube(path="cube.stl", side=100):
+    write_stl(path, box((0, 0, 0), (side, side, side)))
+
+
+def write_keyed_block(path="block.stl"):
+    """80 x 40 x 30 overall: a slab, and above its right front corner a small cube that tells each view from the rest."""
+    write_stl(path, np.concatenate([box((0, 0, 0), (80, 40, 15)), box((70, 0, 20), (80, 10, 30))]))
