@@ -7,6 +7,7 @@
 
 // Dots between rays. No visible or hidden span longer than this is missed.
 static const float EDGE_SPACING = 2, FIELD_SPACING = 4;
+static const float LEAST_LEAP = 12;      // dots
 static const float CUT_PRECISION = 0.2f; // dots
 
 // The path's segment that holds an arc length, searching from an earlier answer.
@@ -120,6 +121,18 @@ static bool emit_span(walker *w, span s) {
     return ok && dp_curves_finish(job->out, curve, first);
 }
 
+// The arc length up to which a line that is hidden at `arc` is sure to stay so. Long edges buried in an assembly
+// would otherwise take most of the rays.
+static float hidden_until(walker *w, float arc) {
+    const dp_span_job *job = w->job;
+    dp_probe probe = probe_at(w, arc);
+    const dp_path_vertex *next = job->memory->path.items + w->at + 1;
+    bool seams_matter = job->type == DP_LINE_BORDER && job->request->hidden_lines;
+    if (next->arc - arc < LEAST_LEAP || seams_matter || probe.flags & DP_SEGMENT_BEHIND) return arc;
+    v3 last = v3_lerp(probe.point, next->point.xyz, dp_hidden_share(&job->observer, probe.point, next->point.xyz));
+    return next->arc - v2_distance(dp_project(job->observer.view, last), next->point.xy);
+}
+
 static bool walk_path(walker *w) {
     const dp_span_job *job = w->job;
     dp_span_memory *memory = job->memory;
@@ -129,9 +142,17 @@ static bool walk_path(walker *w) {
     if (!dp_array_reserve(&memory->depths, rays)) return false;
     w->step = total / (float)rays, w->at = 0;
     span s = {0};
+    float leapt_to = 0, next_leap = 0, pause = LEAST_LEAP; // the pause grows while leaps fall short
     for (size_t i = 0; i < rays; i++) {
         float arc = ((float)i + 0.5f) * w->step;
+        memory->depths.items[i] = 0;
+        if (arc < leapt_to) continue;
         dp_sight sight = look(w, arc, memory->depths.items + i);
+        if (sight == DP_SIGHT_HIDDEN && arc >= next_leap) {
+            leapt_to = hidden_until(w, arc);
+            pause = leapt_to > arc + LEAST_LEAP ? LEAST_LEAP : dp_min(2 * pause, 8 * LEAST_LEAP);
+            next_leap = arc + pause;
+        }
         if (i > 0 && sight != s.sight) {
             s.end = find_change(w, arc - w->step, arc, s.sight), s.last_ray = i - 1;
             if (!emit_span(w, s)) return false;
