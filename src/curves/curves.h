@@ -15,8 +15,9 @@
 #define DP_POINT_SPACING 1.5f
 
 typedef struct dp_point {
-    v2 xy;  // dots
-    v3 xyz; // world
+    v2 xy;                        // dots
+    v3 xyz;                       // world
+    uint32_t placement, triangle; // that it lies on, or close to
     // The family's strength. For contours and borders: how far behind the line the next surface lies.
     float strength;
     float facet;        // the length on the page of the mesh's own segment here

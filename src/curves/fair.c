@@ -8,12 +8,6 @@ static const float PINNED = 1e4f;
 static const float MOST_EDGE_SHIFT = 1.75f; // dots
 enum { ROUNDS = 3, CORNER_REACH = 3 };
 
-// A row of the pentadiagonal system, factored as L D L^T.
-struct dp_fairing_row {
-    double weight, below[2], inverse, x, y;
-};
-typedef struct dp_fairing_row row;
-
 typedef struct fairing {
     float length;         // dots: wiggles much shorter than this go
     float tolerance;      // dots: how far a point may move
@@ -40,56 +34,37 @@ static float tolerance_at(fairing f, const dp_point *point) {
                                                                                : f.tolerance;
 }
 
-// `at` wraps around a closed curve's `count` points, the first of them at row `lead`.
-static const dp_point *point_for(const dp_point *points, size_t count, size_t lead, size_t at) {
-    return points + (lead ? (at + count - lead % count) % count : at);
+static v2 solution_in(const dp_banded_row *row) {
+    return (v2){(float)row->value[0], (float)row->value[1]};
 }
 
-static void solve(row *rows, size_t n, double stiffness, const dp_point *points, size_t count, size_t lead) {
-    row older = {0}, old = {0};
-    for (size_t i = 0; i < n; i++) {
-        // The second differences centred on i - 1, i and i + 1, where they exist.
-        double before = i >= 2 ? stiffness : 0, here = i >= 1 && i + 1 < n ? stiffness : 0,
-               after = i + 2 < n ? stiffness : 0;
-        double far = before, near = -2 * (before + here) - far * old.below[0];
-        v2 goal = point_for(points, count, lead, i)->xy;
-        row r = {.weight = rows[i].weight, .below = {near * old.inverse, far * older.inverse}};
-        r.inverse = 1 / (r.weight + before + 4 * here + after - near * r.below[0] - far * r.below[1]);
-        r.x = r.weight * goal.x - r.below[0] * old.x - r.below[1] * older.x;
-        r.y = r.weight * goal.y - r.below[0] * old.y - r.below[1] * older.y;
-        older = old, old = rows[i] = r;
-    }
-    older = old = (row){0};
-    for (size_t i = n; i-- > 0;) {
-        rows[i].x = rows[i].x * rows[i].inverse - old.below[0] * old.x - older.below[1] * older.x;
-        rows[i].y = rows[i].y * rows[i].inverse - old.below[0] * old.y - older.below[1] * older.y;
-        older = old, old = rows[i];
-    }
-}
-
-// A loop is solved with some of itself repeated at each end.
 static bool smooth(dp_refiner *refiner, dp_point *points, size_t count, fairing f, bool loop, const bool *pinned) {
     if (count < 4) return true;
     count -= loop;
     size_t lead = loop ? (size_t)(8 * f.length / DP_POINT_SPACING) + 2 : 0, n = count + 2 * lead;
     if (!dp_array_reserve(&refiner->rows, n)) return false;
-    row *rows = refiner->rows.items;
-    for (size_t i = 0; i < n; i++)
-        rows[i].weight = tolerance_at(f, point_for(points, count, lead, i)) < f.tolerance ? 12 : 1;
-    if (!loop) rows[0].weight = pinned[0] ? PINNED : 1, rows[n - 1].weight = pinned[1] ? PINNED : 1;
+    dp_banded_row *rows = refiner->rows.items;
+    for (size_t i = 0; i < n; i++) {
+        double weight = tolerance_at(f, points + dp_value_in_row(i, count, lead)) < f.tolerance ? 12 : 1;
+        if (!loop && (i == 0 || i == n - 1)) weight = pinned[i > 0] ? PINNED : 1;
+        rows[i].weight = (d2){weight, weight};
+    }
     double steps = f.length / DP_POINT_SPACING;
     for (int round = 0, strayed = 1; strayed && round < ROUNDS; round++) {
-        solve(rows, n, steps * steps * steps * steps, points, count, lead);
+        for (size_t i = 0; i < n; i++) {
+            v2 xy = points[dp_value_in_row(i, count, lead)].xy;
+            rows[i].value = (d2){xy.x, xy.y};
+        }
+        dp_solve_banded(rows, n, steps * steps * steps * steps);
         strayed = 0;
         for (size_t i = 0; i < n; i++) {
-            float excess =
-                v2_distance((v2){(float)rows[i].x, (float)rows[i].y}, point_for(points, count, lead, i)->xy) /
-                tolerance_at(f, point_for(points, count, lead, i));
+            const dp_point *point = points + dp_value_in_row(i, count, lead);
+            float excess = v2_distance(solution_in(rows + i), point->xy) / tolerance_at(f, point);
             if (excess > 0.8f) rows[i].weight *= pow(excess / 0.8f, 4);
             strayed |= excess > 1;
         }
     }
-    for (size_t i = 0; i < count; i++) points[i].xy = (v2){(float)rows[lead + i].x, (float)rows[lead + i].y};
+    for (size_t i = 0; i < count; i++) points[i].xy = solution_in(rows + lead + i);
     if (loop) points[count] = points[0];
     return true;
 }

@@ -1,6 +1,7 @@
 // From visible fragments to strokes as a hand draws them: joined, faired, chosen, and each inked once.
 #pragma once
 
+#include "base/banded.h"
 #include "curves/curves.h"
 #include "curves/grid.h"
 #include "curves/sight.h"
@@ -22,7 +23,7 @@ typedef struct dp_refiner {
     DP_ARRAY(v2) directions;
     DP_ARRAY(uint8_t) marks;
     DP_ARRAY(struct dp_join) joins;
-    DP_ARRAY(struct dp_fairing_row) rows;
+    DP_ARRAY(dp_banded_row) rows;
 } dp_refiner;
 
 // All of these return false when memory runs out.

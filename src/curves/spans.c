@@ -24,7 +24,7 @@ static dp_point point_at(const dp_view *view, const dp_path_vertex *from, float 
     float before = dp_dot_size(view, from->point.xyz), after = dp_dot_size(view, from[1].point.xyz);
     dp_point point = dp_point_between(from->point, from[1].point, t * before / dp_lerp(after, before, t));
     point.xy = v2_lerp(from->point.xy, from[1].point.xy, t);
-    point.facet = from->point.facet;
+    point.facet = from->point.facet, point.triangle = from->point.triangle;
     return point;
 }
 
@@ -190,7 +190,7 @@ static bool extend_path(walker *w, dp_point point, const dp_path_vertex *model) 
     if (memory->path.count) {
         dp_path_vertex *last = memory->path.items + memory->path.count - 1;
         last->point.facet = v2_distance(last->point.xy, vertex.point.xy);
-        last->side = model->side, last->flags = model->flags;
+        last->side = model->side, last->flags = model->flags, last->point.triangle = point.triangle;
         vertex.arc = last->arc + last->point.facet;
     }
     return dp_array_push(&memory->path, vertex);
@@ -214,6 +214,7 @@ bool dp_find_spans(const dp_span_job *job, const uint32_t *links, size_t count) 
         for (int k = 0; k < 2; k++)
             ends[k].xyz = dp_map_point(&placement->to_world, segment->ends[k ^ reversed]),
             ends[k].strength = segment->strengths[k ^ reversed] * strength_scale;
+        for (int k = 0; k < 2; k++) ends[k].placement = job->placement, ends[k].triangle = segment->triangle;
         float range[2] = {0, 1};
         bool covered = false;
         for (int b = 0; b < bounds; b++)
