@@ -102,6 +102,15 @@ typedef struct dp_export {
 
 typedef enum dp_coherence { DP_COHERENCE_OFF, DP_COHERENCE_ON } dp_coherence;
 
+// The greatest weights of the energy that Cardona and Saito (2016) minimise for each property of a stroke.
+typedef struct dp_coherence_weights {
+    double goal;         // wAI: to be what the style says
+    double speed;        // wTC1: to change little from frame to frame
+    double acceleration; // wTC2: to start changing gently
+    double smoothness;   // wSC2: to change smoothly along the stroke
+    double motion_limit; // dmax: pixels a frame, on a page 1080 high, from which a stroke is at its goal at once
+} dp_coherence_weights;
+
 typedef struct dp_options {
     // Lines
     uint32_t lines;                       // DP_LINE_BIT of each family; 0 for the style's own
@@ -144,6 +153,7 @@ typedef struct dp_options {
 
     // Coherence. Only a dp_stream heeds these.
     dp_coherence coherence;
+    dp_coherence_weights weights;
 
     dp_export output;
 

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "curves/refine.h"
 #include "curves/visible.h"
+#include "draw/frame.h"
 #include "lines/families.h"
 #include "scene/camera.h"
 #include "scene/scale.h"
@@ -30,7 +31,8 @@ struct dp_model {
     dp_refiner refiner;
     dp_curves curves;
     dp_goal goal;
-    dp_style *ink; // for options that have no style; made when first needed
+    dp_coherer *coherer; // of the stream that is drawing, or NULL
+    dp_style *ink;       // for options that have no style; made when first needed
 };
 
 dp_model *dp_model_create(const dp_scene *scene, const dp_progress *progress, dp_error *error) {
@@ -64,9 +66,12 @@ void dp_model_destroy(dp_model *model) {
 
 static bool build_world(dp_model *model, double crease_angle, dp_workers workers, dp_error *error) {
     if (model->built && model->crease_angle == crease_angle) return true;
+    uint32_t generation = model->world.generation + 1;
     forget_world(model);
     model->crease_angle = crease_angle;
-    return model->built = dp_world_build(&model->world, model->scene, crease_angle, workers, &model->progress, error);
+    model->built = dp_world_build(&model->world, model->scene, crease_angle, workers, &model->progress, error);
+    model->world.generation = generation;
+    return model->built;
 }
 
 static bool shape_world(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
@@ -107,6 +112,16 @@ static const dp_style *style_of(const dp_model *model, const dp_options *options
     return options->style ? options->style : model->ink;
 }
 
+static bool make_strokes(dp_model *model, const dp_styling *styling, int threads, dp_drawing *drawing) {
+    dp_coherer *coherer = model->coherer;
+    const dp_curves *curves = coherer ? &coherer->present.curves : &model->curves;
+    dp_observer observer = {&model->world, model->rays, styling->view};
+    const dp_coherence_weights *weights = &styling->request->options->weights;
+    return (!coherer || dp_cohere_curves(coherer, observer, weights, threads, &model->curves)) &&
+           dp_find_goal(&model->goal, styling, curves, NULL) && (!coherer || dp_cohere_style(coherer, &model->goal)) &&
+           dp_make_strokes(styling, curves, &model->goal, drawing) && (!coherer || dp_cohere_strokes(coherer, drawing));
+}
+
 static bool draw_view(dp_model *model, const dp_request *request, const dp_view *view, dp_workers workers,
                       dp_drawing *drawing) {
     double start = dp_now_ms();
@@ -119,9 +134,7 @@ static bool draw_view(dp_model *model, const dp_request *request, const dp_view 
         !(request->options->raw || dp_refine(&model->refiner, request, observer, workers.threads, &model->curves)))
         return false;
     dp_styling styling = {style_of(model, request->options), &model->world, view, request};
-    if (!dp_find_goal(&model->goal, &styling, &model->curves, NULL) ||
-        !dp_make_strokes(&styling, &model->curves, &model->goal, drawing))
-        return false;
+    if (!make_strokes(model, &styling, workers.threads, drawing)) return false;
     drawing->report.view_ms = dp_now_ms() - start;
 
     if (request->options->underlay == DP_UNDERLAY_NONE) return true;
@@ -175,6 +188,12 @@ static void run_call(void *context) {
 
 bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_drawing *drawing,
              dp_error *error) {
+    return dp_draw_frame(model, NULL, options, camera, drawing, error);
+}
+
+bool dp_draw_frame(dp_model *model, dp_coherer *coherer, const dp_options *options, const dp_camera *camera,
+                   dp_drawing *drawing, dp_error *error) {
+    model->coherer = coherer;
     *drawing = (dp_drawing){.width = options->width,
                             .height = options->height,
                             .mm_per_pixel = options->mm_per_pixel,

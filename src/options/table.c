@@ -115,6 +115,16 @@ static const dp_option table[] = {
 
     {OPTION("Coherence", "coherence", CHOICE, coherence, "on|off", "on"), .choices = coherence_names,
      .help = "Keeps strokes calm from frame to frame of an animation; off draws each frame as a still."},
+    {OPTION("Coherence", "goal-weight", NUMBER, weights.goal, "W", "1"), .min = 0.01, .max = 100,
+     .help = "How strongly a stroke is drawn to what its style says."},
+    {OPTION("Coherence", "speed-weight", NUMBER, weights.speed, "W", "1.2"), .max = 100,
+     .help = "How strongly it resists change from frame to frame."},
+    {OPTION("Coherence", "acceleration-weight", NUMBER, weights.acceleration, "W", "1"), .max = 100,
+     .help = "How gently a change starts."},
+    {OPTION("Coherence", "smoothness-weight", NUMBER, weights.smoothness, "W", "2"), .max = 1000,
+     .help = "How far a change spreads along the stroke."},
+    {OPTION("Coherence", "motion-limit", NUMBER, weights.motion_limit, "D", "25"), .min = 0.1, .max = 1000,
+     .unit = "pixels a frame", .help = "A stroke that moves this fast, on a page 1080 high, takes its style at once."},
 
     {OPTION("Files", "svg", CHOICE, output.svg, "NAME", "auto"), .choices = svg_names,
      .help = "Strokes in SVG: filled outlines, editable centre lines, or a plotter's paths (as for its style)."},

@@ -30,8 +30,8 @@ static bool apply_rules(dp_goal *goal, const dp_styling *styling, const dp_curve
     return true;
 }
 
-// An exponential blur forwards and then backwards. A loop first goes round once to settle.
-static void ease(const dp_curve *curve, const float *arcs, float reach, float *values) {
+// A loop first goes round once to settle.
+void dp_ease(const dp_curve *curve, const float *arcs, float reach, float *values) {
     size_t last = curve->count - 1;
     for (int backwards = 0; backwards < 2; backwards++) {
         float value = values[backwards ? last : 0];
@@ -53,7 +53,7 @@ static void ease_curve(dp_goal *goal, const dp_curve *curve) {
         float *values = goal->values[EASED[k]] + curve->first;
         int varies = 0;
         for (size_t i = 1; i < curve->count; i++) varies |= values[i] != values[0];
-        if (varies) ease(curve, goal->arcs + curve->first, reach, values);
+        if (varies) dp_ease(curve, goal->arcs + curve->first, reach, values);
     }
 }
 

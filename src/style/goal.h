@@ -45,6 +45,9 @@ typedef struct dp_goal_editor {
 bool dp_find_goal(dp_goal *goal, const dp_styling *styling, const dp_curves *curves, const dp_goal_editor *editor);
 void dp_goal_free(dp_goal *goal);
 
+// An exponential blur over `reach` dots along a curve, forwards and then backwards.
+void dp_ease(const dp_curve *curve, const float *arcs, float reach, float *values);
+
 // Multiplies a taper, `arc` dots from an end, at which the width is `tip` times its own.
 static inline float dp_taper(float tip, float arc, float reach) {
     float left = arc < reach ? 1 - arc / reach : 0;

@@ -80,13 +80,15 @@ static const dp_texture_set *textures_of(const dp_pen *pen) {
     return set && (set->count > 1 || set->items->rows || set->items->dash_count > 2) ? set : NULL;
 }
 
-static bool add_stroke(const builder *b, const dp_pen *pen, dp_stroke stroke, const dp_touch *touches, size_t count) {
+static bool add_stroke(const builder *b, const dp_pen *pen, dp_stroke stroke, dp_stretch stretch,
+                       const dp_touch *touches, size_t count) {
     storage *s = b->storage;
     if (!make_room(s, count)) return false;
     bool *kept = memset(s->kept.items, 0, count * sizeof(bool));
     kept[0] = kept[count - 1] = true;
     keep_needed(b->styling->view, touches, 0, count - 1, kept);
-    dp_stroke_source source = {.curve = b->index, .first = s->width.count, .textures = textures_of(pen)};
+    dp_stroke_source source = {
+        .curve = b->index, .stretch = stretch, .first = s->width.count, .textures = textures_of(pen)};
     for (size_t step = 0; step < count; step++) {
         size_t i = pen->backwards ? count - 1 - step : step;
         if (kept[i]) store_touch(b, touches + i, pen->backwards);
@@ -126,12 +128,15 @@ static bool add_by_family(const builder *b, const dp_pen *pen, size_t begin, siz
         uint32_t here = family_of(b, at);
         for (end = at; end < last && family_of(b, end) == here;) end++;
         if (longest >= LEAST_STROKE_POINTS && end - at >= LEAST_STROKE_POINTS && here != family) {
-            if (!add_stroke(b, pen, describe(b, pen, begin, at, family), touches + begin, at + 1 - begin)) return false;
+            if (!add_stroke(b, pen, describe(b, pen, begin, at, family), (dp_stretch){begin, at, 0}, touches + begin,
+                            at + 1 - begin))
+                return false;
             begin = at, longest = 0;
         }
         if (end - at > longest) longest = end - at, family = here;
     }
-    return add_stroke(b, pen, describe(b, pen, begin, last, family), touches + begin, last + 1 - begin);
+    return add_stroke(b, pen, describe(b, pen, begin, last, family), (dp_stretch){begin, last, 0}, touches + begin,
+                      last + 1 - begin);
 }
 
 static bool add_freehand(const builder *b, const dp_pen *pen, size_t begin, size_t last) {
@@ -149,7 +154,8 @@ static bool add_freehand(const builder *b, const dp_pen *pen, size_t begin, size
         for (size_t at = 0, end; at + 1 < hand.count; at = end) {
             end = dp_gesture_end(&hand, at);
             dp_stroke stroke = describe(b, pen, begin + at, begin + end, family_of(b, begin + (at + end) / 2));
-            if (!add_stroke(b, pen, stroke, s->gesture.items, dp_draw_gesture(&hand, at, end, s->gesture.items)))
+            if (!add_stroke(b, pen, stroke, (dp_stretch){begin + at, begin + end, hand.pass}, s->gesture.items,
+                            dp_draw_gesture(&hand, at, end, s->gesture.items)))
                 return false;
         }
     return true;

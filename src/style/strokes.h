@@ -4,10 +4,16 @@
 #include "style/goal.h"
 #include "style/hand.h"
 
+// The points of a curve that a stroke runs over, and which time over them it is.
+typedef struct dp_stretch {
+    uint32_t begin, last, pass;
+} dp_stretch;
+
 // What a stroke's pointers will be, once the arrays have stopped growing.
 typedef struct dp_stroke_source {
     uint32_t curve; // in the set that the strokes were made from
-    size_t first;   // its first point in the storage
+    dp_stretch stretch;
+    size_t first; // its first point in the storage
     const dp_texture_set *textures;
     bool colored;
 } dp_stroke_source;

@@ -18,6 +18,7 @@ typedef struct dp_world {
     d3 center;       // in the scene
     double diagonal; // in the scene
     dp_box box;
+    uint32_t generation; // changes whenever placements or triangles are numbered anew
     DP_ARRAY(dp_surface) surfaces;
     DP_ARRAY(dp_placement) placements;
     float *least_scales, *mean_scales; // for each surface, over its placements

@@ -1,0 +1,122 @@
+// The first half of propagation (Kalnins et al. 2003): the last frame's points move with the surface.
+#include "base/parallel.h"
+#include "coherence/steps.h"
+
+enum { POINTS_AN_ANCHOR = 4, CURVES_A_TASK = 16 };
+
+// In motion limits: what counts for a point that has left the view altogether.
+static const float MOST_MOTION = 8;
+
+// A curve has an anchor at every few points and at its last. This leaves room for those of the curves before it.
+static dp_anchor *anchors_of(const dp_coherer *c, size_t curve) {
+    return c->anchors.items + c->past.curves.curves.items[curve].first / POINTS_AN_ANCHOR + 2 * curve;
+}
+
+static size_t next_anchored(const dp_curve *curve, size_t at) {
+    return at + POINTS_AN_ANCHOR < curve->count ? at + POINTS_AN_ANCHOR : curve->count - 1;
+}
+
+typedef struct triangle {
+    const dp_placement *placement;
+    v3 corner, sides[2];
+} triangle;
+
+static triangle triangle_of(const dp_world *world, const dp_point *point) {
+    const dp_placement *placement = world->placements.items + point->placement;
+    const dp_fields *fields = &world->surfaces.items[placement->surface].fields;
+    const uint32_t *corners = fields->triangles + 3 * (size_t)point->triangle;
+    v3 corner = fields->points[corners[0]];
+    return (triangle){
+        placement, corner, {v3_sub(fields->points[corners[1]], corner), v3_sub(fields->points[corners[2]], corner)}};
+}
+
+static v3 place_on(const triangle *t, float u, float v) {
+    return dp_map_point(&t->placement->to_world, v3_step(v3_step(t->corner, t->sides[0], u), t->sides[1], v));
+}
+
+// The anchor stays within the triangle: beyond a sliver, the least change of pose would throw it far.
+static dp_anchor anchor_for(const dp_world *world, const dp_point *point) {
+    triangle t = triangle_of(world, point);
+    v3 offset = v3_sub(dp_map_point(&t.placement->to_surface, point->xyz), t.corner);
+    v3 normal = v3_cross(t.sides[0], t.sides[1]);
+    float area = dp_max(v3_dot(normal, normal), 1e-30f);
+    float u = dp_clamp(v3_dot(v3_cross(offset, t.sides[1]), normal) / area, 0, 1);
+    float v = dp_clamp(v3_dot(v3_cross(t.sides[0], offset), normal) / area, 0, 1 - u);
+    return (dp_anchor){u, v, place_on(&t, u, v)};
+}
+
+static void anchor_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const dp_coherer *c = context;
+    for (size_t index = begin; index < end; index++) {
+        const dp_curve *curve = c->past.curves.curves.items + index;
+        const dp_point *points = dp_points_of(&c->past.curves, curve);
+        dp_anchor *anchor = anchors_of(c, index);
+        *anchor = anchor_for(c->observer.world, points);
+        for (size_t at = 0; at + 1 < curve->count;) {
+            at = next_anchored(curve, at);
+            *++anchor = anchor_for(c->observer.world, points + at);
+        }
+    }
+}
+
+bool dp_anchor_past(dp_coherer *c) {
+    const dp_curves *past = &c->past.curves;
+    if (!dp_array_reserve(&c->anchors, past->points.count / POINTS_AN_ANCHOR + 2 * past->curves.count)) return false;
+    dp_parallel_for(c->threads, past->curves.count, CURVES_A_TASK, anchor_curves, c);
+    return true;
+}
+
+static v3 shift_of(const dp_world *world, const dp_point *point, const dp_anchor *anchor) {
+    triangle t = triangle_of(world, point);
+    return v3_sub(place_on(&t, anchor->u, anchor->v), anchor->place);
+}
+
+// A faired point lies a little off its place on the model, and stays so.
+static dp_sample carry_point(const dp_coherer *c, dp_point *point, v3 shift, uint32_t curve) {
+    const dp_view *view = c->observer.view;
+    float most = MOST_MOTION * (float)c->weights.motion_limit;
+    v2 from = dp_project(&c->past_view, point->xyz);
+    point->xyz = v3_add(point->xyz, shift);
+    v2 step = v2_sub(dp_project(view, point->xyz), from);
+    float motion = v2_length(step);
+    if (!(motion < most && dp_dot_size(view, point->xyz) > 0)) return (dp_sample){.motion = most, .curve = DP_NO_MATCH};
+    point->xy = v2_add(point->xy, step);
+    return (dp_sample){.motion = motion, .curve = curve};
+}
+
+typedef struct carrying {
+    const dp_coherer *c;
+    bool anchored;
+} carrying;
+
+static void carry_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const carrying *job = context;
+    const dp_coherer *c = job->c;
+    for (size_t index = begin; index < end; index++) {
+        const dp_curve *curve = c->past.curves.curves.items + index;
+        dp_point *points = dp_points_of(&c->past.curves, curve);
+        dp_sample *samples = c->samples.items + curve->first;
+        const dp_anchor *anchor = anchors_of(c, index);
+        v3 before = job->anchored ? shift_of(c->observer.world, points, anchor) : (v3){0}, after = before;
+        samples[0] = carry_point(c, points, before, index);
+        for (size_t from = 0, to; from + 1 < curve->count; from = to, before = after) {
+            to = next_anchored(curve, from);
+            if (job->anchored) after = shift_of(c->observer.world, points + to, ++anchor);
+            float share = 1 / (float)(to - from);
+            for (size_t i = from + 1; i <= to; i++)
+                samples[i] = carry_point(c, points + i, v3_lerp(before, after, (float)(i - from) * share), index);
+        }
+    }
+}
+
+bool dp_carry_past(dp_coherer *c, bool anchored) {
+    size_t count = c->past.curves.points.count;
+    if (!dp_array_resize(&c->samples, count)) return false;
+    dp_parallel_for(c->threads, c->past.curves.curves.count, CURVES_A_TASK, carry_curves, &(carrying){c, anchored});
+    double sum = 0;
+    float most = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += c->samples.items[i].motion, most = dp_max(most, c->samples.items[i].motion);
+    c->mean_motion = count ? (float)(sum / (double)count) : 0, c->most_motion = most;
+    return true;
+}

@@ -1,0 +1,167 @@
+// Gives every point a past, from its match or for want of one, and takes the step towards its goal.
+#include "base/parallel.h"
+#include "coherence/steps.h"
+
+// Lines also come and go on what stands still, as other things pass. So while anything moves, nothing counts as slower
+// than the fastest point, up to this share of the motion limit.
+static const float STIR = 0.14f;
+
+static const float FADED_WIDTH = -0.25f;                        // dots: a goal below nothing is reached in finite time
+static const float UNCOVERED_A_MOTION = 3, LEAST_UNCOVERED = 3; // dots of line that can come into sight in a frame
+static const float SEAM = 0.75f;                                // periods between neighbouring points
+enum { BRIDGED_POINTS = 4, CURVES_A_TASK = 8 };
+
+typedef struct settling {
+    dp_coherer *c;
+    const dp_goal *goal;
+    _Atomic bool failed;
+} settling;
+
+// One curve, with every array from its first point.
+typedef struct line {
+    const dp_curve *curve;
+    const dp_match *matches;
+    const float *arcs;
+    dp_history *history;
+    float *const *values;
+} line;
+
+static dp_history history_at(const dp_frame *past, dp_match match) {
+    const dp_history *from = past->history.items + match.sample, *to = from + 1;
+    if (fabsf(to->last[DP_GOAL_U] - from->last[DP_GOAL_U]) > SEAM) return match.along > 0.5f ? *to : *from;
+    dp_history between;
+    for (int k = 0; k < DP_PROPERTY_COUNT; k++) between.last[k] = dp_lerp(from->last[k], to->last[k], match.along);
+    for (int k = 0; k < DP_PROPERTY_COUNT; k++)
+        between.before[k] = dp_lerp(from->before[k], to->before[k], match.along);
+    return between;
+}
+
+// As if the point had always been at its goal, but with only a share of its width.
+static void invent_history(const line *l, size_t at, float share) {
+    dp_history *h = l->history + at;
+    for (int k = 0; k < DP_PROPERTY_COUNT; k++)
+        h->last[k] = h->before[k] = l->values[k][at] * (k == DP_GOAL_WIDTH ? share : 1);
+}
+
+// How much of its width a point had.
+static float presence_at(const line *l, size_t at) {
+    float goal = l->values[DP_GOAL_WIDTH][at], last = l->history[at].last[DP_GOAL_WIDTH];
+    return last < goal ? last / goal : 1;
+}
+
+// Points without a match are new, and grow from nothing. But those in a short gap only missed their line, and the
+// outline and what has just come into sight were there all along.
+static void fill_gap(const dp_coherer *c, const line *l, size_t begin, size_t end) {
+    const dp_curve *curve = l->curve;
+    bool starts = begin == 0, ends = end == curve->count;
+    if (!starts && !ends && end - begin <= BRIDGED_POINTS) {
+        for (size_t i = begin; i < end; i++) l->history[i] = l->history[i - begin < end - i ? begin - 1 : end];
+        return;
+    }
+    bool uncovered = ((starts && curve->ends[0] == DP_END_COVERED) || (ends && curve->ends[1] == DP_END_COVERED)) &&
+                     l->arcs[end - 1] - l->arcs[begin] < LEAST_UNCOVERED + UNCOVERED_A_MOTION * c->most_motion;
+    float share = curve->outline ? 1 : 0;
+    if (uncovered) share = starts && ends ? 1 : presence_at(l, starts ? end : begin - 1);
+    for (size_t i = begin; i < end; i++) invent_history(l, i, share);
+}
+
+static void find_history(const dp_coherer *c, const line *l) {
+    size_t count = l->curve->count;
+    for (size_t i = 0; i < count; i++)
+        if (dp_is_matched(l->matches[i])) l->history[i] = history_at(&c->past, l->matches[i]);
+    for (size_t begin = 0, end; begin < count; begin = end + 1) {
+        for (end = begin; end < count && !dp_is_matched(l->matches[end]);) end++;
+        if (end > begin) fill_gap(c, l, begin, end);
+    }
+}
+
+static void take_last_values(const line *l) {
+    for (size_t i = 0; i < l->curve->count; i++)
+        for (int k = 0; k < DP_PROPERTY_COUNT; k++) l->values[k][i] = l->history[i].last[k];
+}
+
+static void remember_values(const line *l) {
+    for (size_t i = 0; i < l->curve->count; i++) {
+        dp_history *h = l->history + i;
+        memcpy(h->before, h->last, sizeof h->last);
+        for (int k = 0; k < DP_PROPERTY_COUNT; k++) {
+            if (k != DP_GOAL_U) l->values[k][i] = dp_max(l->values[k][i], 0);
+            h->last[k] = l->values[k][i];
+        }
+    }
+}
+
+// A fading line keeps all but its width.
+static bool fade(const line *l, dp_energy energy, dp_coherence_worker *worker) {
+    take_last_values(l);
+    float *widths = l->values[DP_GOAL_WIDTH];
+    for (size_t i = 0; i < l->curve->count; i++) widths[i] = FADED_WIDTH;
+    dp_style_problem problem = {energy, l->history, {[DP_GOAL_WIDTH] = widths}, l->curve->count, l->curve->closed};
+    return dp_solve_style(&problem, &worker->rows);
+}
+
+static bool approach_goal(const line *l, const dp_pen *pen, dp_energy energy, dp_coherence_worker *worker) {
+    size_t count = l->curve->count;
+    if (!dp_array_reserve(&worker->numbers, 2 * count)) return false;
+    dp_texture_job texture = {l->curve,
+                              l->matches,
+                              l->arcs,
+                              l->history,
+                              l->values[DP_GOAL_U],
+                              dp_pen_dash(pen),
+                              worker->numbers.items,
+                              worker->numbers.items + count};
+    dp_style_problem problem = {energy, l->history, {0}, count, l->curve->closed};
+    memcpy(problem.values, l->values, sizeof problem.values);
+    if (!dp_aim_texture(&texture)) problem.values[DP_GOAL_U] = NULL;
+    if (!dp_solve_style(&problem, &worker->rows)) return false;
+    if (problem.values[DP_GOAL_U]) dp_finish_texture(&texture, dp_pen_is_freehand(pen));
+    return true;
+}
+
+// The hand lifts where the texture coordinate jumps.
+static void open_seams(const line *l) {
+    const float *u = l->values[DP_GOAL_U];
+    for (size_t i = 1; i < l->curve->count; i++)
+        if (u[i] < u[i - 1] || u[i] - u[i - 1] > SEAM + (l->arcs[i] - l->arcs[i - 1]) / 4)
+            l->values[DP_GOAL_WIDTH][i] = 0;
+}
+
+static bool settle_curve(const dp_coherer *c, const dp_goal *goal, size_t index, dp_coherence_worker *worker) {
+    const dp_curve *curve = c->present.curves.curves.items + index;
+    const dp_pen *pen = goal->pens.list.items + goal->pen_of.items[curve->first];
+    float *values[DP_PROPERTY_COUNT], limit = (float)c->weights.motion_limit;
+    for (int k = 0; k < DP_PROPERTY_COUNT; k++) values[k] = goal->values[k] + curve->first;
+    line l = {curve, NULL, goal->arcs + curve->first, c->present.history.items + curve->first, values};
+    if (c->kind == DP_FRAME_AT_REST) {
+        memcpy(l.history, c->past.history.items + curve->first, curve->count * sizeof *l.history);
+        take_last_values(&l);
+    } else if (c->kind == DP_FRAME_FIRST || c->motions.items[index] >= limit) {
+        for (size_t i = 0; i < curve->count; i++) invent_history(&l, i, 1);
+    } else {
+        l.matches = c->matches.items + curve->first;
+        find_history(c, &l);
+        float motion = dp_max(c->motions.items[index], dp_min(c->most_motion, STIR * limit));
+        dp_energy energy = dp_energy_at(&c->weights, motion);
+        if (!(index < c->present.living ? approach_goal(&l, pen, energy, worker) : fade(&l, energy, worker)))
+            return false;
+        remember_values(&l);
+    }
+    if (c->kind != DP_FRAME_FIRST && dp_pen_is_freehand(pen)) open_seams(&l);
+    return true;
+}
+
+static void settle_curves(void *context, size_t begin, size_t end, int worker) {
+    settling *job = context;
+    for (size_t index = begin; index < end; index++)
+        if (!settle_curve(job->c, job->goal, index, job->c->workers.items + worker)) job->failed = true;
+}
+
+bool dp_cohere_style(dp_coherer *c, dp_goal *goal) {
+    if (!dp_array_resize(&c->present.history, c->present.curves.points.count)) return false;
+    while (c->workers.count < (size_t)c->threads)
+        if (!dp_array_push(&c->workers, (dp_coherence_worker){0})) return false;
+    settling job = {c, goal, false};
+    dp_parallel_for(c->threads, c->present.curves.curves.count, CURVES_A_TASK, settle_curves, &job);
+    return !job.failed;
+}
