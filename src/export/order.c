@@ -1,5 +1,5 @@
-// The travelling salesman's usual remedy: always go to the nearest end, then reverse stretches (2-opt) and move short
-// ones (Or-opt) while that shortens the way, trying only moves that bring near ends together.
+// The travelling salesman's usual remedy: always go to the nearest end, then reverse stretches (2-opt) and move them
+// (Or-opt, 3-opt) while that shortens the way, trying only moves that bring near ends together.
 #include "export/ends.h"
 #include "export/route.h"
 
@@ -22,6 +22,14 @@ typedef struct tour {
     uint32_t *stops, *stop_of;
     uint32_t *neighbours; // DP_NEAREST_ENDS for each end
 } tour;
+
+static uint32_t least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
+}
+
+static uint32_t most(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
 
 static float travel(const tour *t, uint32_t stop, uint32_t other) {
     uint32_t a = t->stops[stop], b = t->stops[other];
@@ -54,7 +62,7 @@ static void reverse(tour *t, uint32_t low_gap, uint32_t high_gap) {
 static bool try_reversal(tour *t, uint32_t g, uint32_t h) {
     if (gap_length(t, g) + gap_length(t, h) - travel(t, 2 * g, 2 * h) - travel(t, 2 * g + 1, 2 * h + 1) < LEAST_GAIN)
         return false;
-    reverse(t, g < h ? g : h, g < h ? h : g);
+    reverse(t, least(g, h), most(g, h));
     return true;
 }
 
@@ -74,7 +82,7 @@ static bool try_move(tour *t, uint32_t low, uint32_t high, uint32_t to) {
 }
 
 static bool try_gaps(tour *t, uint32_t g, uint32_t h) {
-    if (g == h || (g > h ? g - h : h - g) > MAX_SPAN) return false;
+    if (g == h || most(g, h) - least(g, h) > MAX_SPAN) return false;
     if (try_reversal(t, g, h)) return true;
     for (uint32_t moved = 1; moved <= MAX_MOVED; moved++)
         if ((g + moved <= t->last_gap && try_move(t, g, g + moved, h)) || (g >= moved && try_move(t, g - moved, g, h)))
@@ -82,11 +90,27 @@ static bool try_gaps(tour *t, uint32_t g, uint32_t h) {
     return false;
 }
 
+// A row of dashes must move as a whole, however long. Once stop `from` goes straight to stop `to`, the stop that `to`
+// leaves behind needs another neighbour, whose gap is the third.
+static bool try_long_moves(tour *t, uint32_t from, uint32_t to) {
+    uint32_t g = from / 2, h = to / 2, stranded = t->stops[to ^ 1];
+    if (g == h || stranded == OPEN || travel(t, from, to) >= gap_length(t, g)) return false;
+    for (int i = 0; i < DP_NEAREST_ENDS; i++) {
+        uint32_t k = t->stop_of[t->neighbours[(size_t)stranded * DP_NEAREST_ENDS + i]] / 2;
+        uint32_t low = least(least(g, h), k), high = most(most(g, h), k), middle = g + h + k - low - high;
+        if (k != g && k != h && high - low <= MAX_SPAN &&
+            (try_move(t, low, middle, high) || try_move(t, middle, high, low)))
+            return true;
+    }
+    return false;
+}
+
 static bool improve_at(tour *t, uint32_t end) {
     uint32_t gap = t->stop_of[end] / 2;
     const uint32_t *near = t->neighbours + (size_t)end * DP_NEAREST_ENDS;
     for (int i = 0; i < DP_NEAREST_ENDS; i++)
-        if (try_gaps(t, gap, t->stop_of[near[i]] / 2)) return true;
+        if (try_gaps(t, gap, t->stop_of[near[i]] / 2) || try_long_moves(t, t->stop_of[end], t->stop_of[near[i]]))
+            return true;
     return try_gaps(t, gap, 0) || try_gaps(t, gap, t->last_gap);
 }
 

@@ -43,7 +43,13 @@ static void add_line(const planner *p, dp_paths *paths, v2 origin, const v2 *poi
 
 static bool add_stroke(planner *p, const dp_panel *panel, const dp_stroke *stroke) {
     const dp_outline *outline = &p->outline;
-    if (!dp_outline_stroke(&p->outline, stroke)) return false;
+    // An image is the grain of some other medium. The pen draws one line through it, and keeps only dashes.
+    dp_texture textures[DP_MOST_TEXTURES];
+    dp_stroke plain = *stroke;
+    for (size_t i = 0; i < stroke->texture_count; i++)
+        textures[i] = stroke->textures[i].rows ? (dp_texture){0} : stroke->textures[i];
+    if (stroke->textures) plain.textures = textures;
+    if (!dp_outline_stroke(&p->outline, &plain)) return false;
     dp_paths *paths = paths_for(p, dp_layer_prefix(stroke), dp_line_type_name(stroke->type), stroke->color);
     for (size_t i = 0; i < outline->rings.count; i++) {
         size_t start = dp_ring_start(outline, i);

@@ -60,6 +60,9 @@ static const char *fault_of_stroke(const dp_stroke *stroke) {
     if (!stroke->object || !is_text(stroke->object)) return "no object name in UTF-8";
     if (stroke->count < 2) return "fewer than two points";
     if (!(stroke->dash >= 0 && stroke->dash <= 1)) return "a dash outside 0 to 1";
+    if (stroke->texture_count > DP_MOST_TEXTURES || !stroke->textures != !stroke->texture_count ||
+        (stroke->textures && !stroke->blend))
+        return "too many textures, or no blend between them";
     for (size_t i = 0; i < stroke->count; i++) {
         const double *xyz = &stroke->xyz[3 * i];
         if (!is_place(stroke->xy[2 * i], stroke->xy[2 * i + 1]))

@@ -80,6 +80,25 @@ static void put_paths(FILE *file, const dp_outline *outline, const uint8_t *inhe
     }
 }
 
+// Of blended textures, that which prevails at the stroke's middle.
+static void put_dashes(FILE *file, const dp_stroke *stroke, double length) {
+    dp_texture pattern = {.dash_ends = (float[]){stroke->dash, 1}, .dash_count = stroke->dash < 1 ? 2 : 0};
+    if (stroke->textures)
+        pattern = stroke->textures[lrintf(dp_clamp(stroke->blend[stroke->count / 2], 0, 1) *
+                                          (float)(stroke->texture_count - 1))];
+    double periods = stroke->u[stroke->count - 1] - stroke->u[0], period = length / fabs(periods);
+    size_t count = pattern.dash_count;
+    if (count == 0 || periods == 0 || period < 1) return;
+    // Where `u` falls, the pattern is read backwards from the end of its first dash.
+    double phase = periods > 0 ? stroke->u[0] : pattern.dash_ends[0] - stroke->u[0];
+    for (size_t i = 0; i < count; i++) {
+        size_t k = periods > 0 ? i : (count - i) % count;
+        fprintf(file, "%s%.3f", i > 0 ? " " : " stroke-dasharray=\"",
+                period * (pattern.dash_ends[k] - (k > 0 ? pattern.dash_ends[k - 1] : 0)));
+    }
+    fprintf(file, "\" stroke-dashoffset=\"%.3f\"", period * (phase - floor(phase)));
+}
+
 // One path with the stroke's mean width and opacity. Dashes stay a property of it, so that they survive editing.
 static void put_centerline(FILE *file, const dp_stroke *stroke, const uint8_t *inherited) {
     const v2 *points = (const v2 *)stroke->xy;
@@ -92,12 +111,7 @@ static void put_centerline(FILE *file, const dp_stroke *stroke, const uint8_t *i
     fprintf(file, "<path stroke-width=\"%.3g\"", area / length);
     if (memcmp(stroke->color, inherited, 3) != 0) put_color(file, "stroke", stroke->color);
     if (ink < 0.999 * area) fprintf(file, " stroke-opacity=\"%.3f\"", ink / area);
-    double periods = stroke->u[stroke->count - 1] - stroke->u[0], period = length / fabs(periods);
-    if (stroke->dash < 1 && periods != 0 && period >= 1) {
-        double phase = periods > 0 ? stroke->u[0] : stroke->dash - stroke->u[0];
-        fprintf(file, " stroke-dasharray=\"%.3f %.3f\" stroke-dashoffset=\"%.3f\"", period * stroke->dash,
-                period * (1 - stroke->dash), period * (phase - floor(phase)));
-    }
+    put_dashes(file, stroke, length);
     fputs(" d=\"", file);
     put_line(file, points, stroke->count - stroke->closed, 1, stroke->closed);
     fputs("\"/>\n", file);

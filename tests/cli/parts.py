@@ -24,5 +24,5 @@ def write_cube(path="cube.stl", side=100):
 
 
 def write_keyed_block(path="block.stl"):
-    """80 x 40 x 30 overall: a slab, and above its right front corner a small cube that tells each view from the rest."""
+    """80 x 40 x 30 overall: a slab, and above its right front corner a small cube that tells the views apart."""
     write_stl(path, np.concatenate([box((0, 0, 0), (80, 40, 15)), box((70, 0, 20), (80, 10, 30))]))

@@ -61,7 +61,8 @@ def test_the_unit_is_the_files_or_must_be_given():
     Path("a.bin").write_bytes(corners.tobytes())
     Path("a.gltf").write_text(
         '{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],'
-        '"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": "a.bin", "byteLength": 36}],'
+        '"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],'
+        '"buffers": [{"uri": "a.bin", "byteLength": 36}],'
         '"bufferViews": [{"buffer": 0, "byteLength": 36}],'
         '"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]}'
     )

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import ezdxf
@@ -108,7 +109,7 @@ def travel_of(plot):
     return sum(
         np.linalg.norm(after[0] - before[-1])
         for paths in plot.values()
-        for before, after in zip(paths, paths[1:], strict=False)
+        for before, after in pairwise(paths)
     )
 
 

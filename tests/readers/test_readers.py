@@ -1,5 +1,6 @@
 """Every format, through a reader that shares no code with us, against our PNG and against known sizes."""
 
+import json
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -95,6 +96,26 @@ def test_dashes_stay_dashes():
     make([*PART, "--no-scale-bar"], "dxf", size="a4")
     dashes = [length_of([path]) for path in readers.read_dxf("out.dxf", 297)["hidden-crease"]]
     assert len(dashes) > 30 and max(dashes) < 4
+
+
+def test_a_pattern_of_dashes_survives_in_centre_lines_and_plots():
+    rules = [{"width": 6, "texture": {"dashes": [60, 20, 10, 30]}}]
+    Path("chain.json").write_text(json.dumps({"format": "drypoint-style", "version": 1, "rules": rules}))
+    make([*CUBE, "--style", "chain.json", "--no-scale-bar", "--svg", "centerlines"], "png", "svg", "dxf")
+    assert np.abs(ndimage.gaussian_filter(ink_in("out.png") - ink_in("out.svg"), 2)).max() < 0.25
+    assert length_of(paths_of(readers.read_dxf("out.dxf", PAGE[1]))) == pytest.approx(200 * 70 / 120, rel=0.02)
+
+
+@pytest.mark.parametrize("style", ["pencil", "brush"])
+def test_a_pen_draws_one_line_through_the_grain_of_a_medium(style):
+    make([*CUBE, "--style", style, "--no-scale-bar"], "dxf")
+    paths = paths_of(readers.read_dxf("out.dxf", PAGE[1]))
+    assert len(paths) <= 8 and length_of(paths) == pytest.approx(200, rel=0.1)
+
+
+def test_the_plotter_style_writes_a_plot_as_its_svg():
+    make([*PART, "--style", "plotter"], "svg")
+    assert list(readers.read_svg("out.svg"))[:2] == ["1 contour", "2 crease"]
 
 
 @pytest.mark.parametrize("pens", ["layer", "one"])
