@@ -123,7 +123,8 @@ bool takes_option(const command *chosen, const dp_option *option) {
     const flag *own;
     for (size_t i = 0; (own = flag_at(i)); i++)
         if (takes_flag(chosen, own) && strcmp(own->name, option->name) == 0) return false;
-    return chosen->takes & TAKES_DRAWING || strcmp(option->name, "threads") == 0;
+    bool poses = strcmp(option->group, "Pose") == 0 && option->offset != offsetof(dp_options, framing);
+    return chosen->takes & TAKES_DRAWING || poses || strcmp(option->name, "threads") == 0;
 }
 
 // What a row of popt's table stands for: a flag, or else an option. A switch has two rows, NAME and no-NAME.

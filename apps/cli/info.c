@@ -122,7 +122,8 @@ static status print_scene(const request *call, const dp_scene *scene) {
     dp_scene_info info;
     dp_survey survey;
     dp_error error;
-    if (!dp_scene_survey(scene, terminal_progress(), &survey, &error) || !dp_scene_describe(scene, &info, &error))
+    if (!dp_scene_survey(scene, terminal_progress(), &survey, &error) ||
+        !dp_scene_describe_posed(scene, &call->options, &info, &error))
         return report_drawing_error(call, &error);
     clear_progress();
     status result = (call->json ? print_json : print_text)(&info, &survey);

@@ -19,6 +19,7 @@
 #include "drypoint/drawing.h"
 #include "drypoint/error.h"
 #include "drypoint/model.h"
+#include "drypoint/motion.h"
 #include "drypoint/options.h"
 #include "drypoint/plate.h"
 #include "drypoint/scene.h"

@@ -100,6 +100,9 @@ typedef struct dp_export {
     dp_plotter plotter;
 } dp_export;
 
+// What a view frames: the pose, or all that its clip sweeps. DP_FRAMING_AUTO is the pose, but for an animation.
+typedef enum dp_framing { DP_FRAMING_AUTO, DP_FRAMING_POSE, DP_FRAMING_CLIP } dp_framing;
+
 typedef enum dp_coherence { DP_COHERENCE_OFF, DP_COHERENCE_ON } dp_coherence;
 
 // The greatest weights of the energy that Cardona and Saito (2016) minimise for each property of a stroke.
@@ -136,6 +139,12 @@ typedef struct dp_options {
     bool ortho;
     double ortho_height; // model units, or DP_AUTO
     char *camera;        // a camera of the scene or a drawing's JSON file, or NULL; owned by the options
+
+    // Pose. With neither a clip nor a time, it is the one that the file stores.
+    char *clip;  // or NULL for the first; owned by the options
+    double time; // seconds; or DP_AUTO for the clip's start
+    double fps;  // frames a second, of an animation and of a sequence of files
+    dp_framing framing;
 
     // Page
     int width, height;   // pixels

@@ -16,7 +16,11 @@ struct dp_rays {
     RTCDevice device;
     RTCScene scene;
     const dp_world *world;
-    RTCScene surfaces[]; // null for one that is not placed
+    uint64_t version; // of the world
+    struct indexed {
+        RTCScene scene; // null for a surface that is not placed
+        uint32_t version;
+    } surfaces[];
 };
 
 // The quickest build suits the even triangles of a scan. A machined part's slivers repay a better tree.
@@ -43,9 +47,11 @@ static void attach(RTCScene scene, RTCGeometry geometry, unsigned id) {
 
 static RTCScene build_surface(RTCDevice device, const dp_surface *surface) {
     enum RTCBuildQuality quality = quality_for(surface);
-    RTCScene scene = new_scene(device, quality);
+    RTCScene scene = new_scene(device, surface->deforms ? RTC_BUILD_QUALITY_LOW : quality);
+    // Embree refits only within a dynamic scene of low quality.
+    if (surface->deforms) rtcSetSceneFlags(scene, rtcGetSceneFlags(scene) | RTC_SCENE_FLAG_DYNAMIC);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetGeometryBuildQuality(geometry, quality);
+    rtcSetGeometryBuildQuality(geometry, surface->deforms ? RTC_BUILD_QUALITY_REFIT : quality);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, surface->fields.points, 0,
                                sizeof(v3), surface->vertex_count);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, surface->fields.triangles, 0,
@@ -55,18 +61,22 @@ static RTCScene build_surface(RTCDevice device, const dp_surface *surface) {
     return scene;
 }
 
+static void set_transform(RTCGeometry instance, const dp_transform *t) {
+    v3 columns[4] = {v3_from(t->x), v3_from(t->y), v3_from(t->z), v3_from(t->origin)};
+    rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
+}
+
 // Embree's calls accept the null handle that a failed one returns.
 static void build_world(dp_rays *rays, const dp_world *world) {
     rays->scene = new_scene(rays->device, RTC_BUILD_QUALITY_MEDIUM);
     for (size_t i = 0; i < world->placements.count; i++) {
         const dp_placement *placement = world->placements.items + i;
-        RTCScene *shared = rays->surfaces + placement->surface;
-        if (!*shared) *shared = build_surface(rays->device, world->surfaces.items + placement->surface);
-        const dp_transform *t = &placement->to_world;
-        v3 columns[4] = {v3_from(t->x), v3_from(t->y), v3_from(t->z), v3_from(t->origin)};
+        const dp_surface *surface = world->surfaces.items + placement->surface;
+        struct indexed *shared = rays->surfaces + placement->surface;
+        if (!shared->scene) *shared = (struct indexed){build_surface(rays->device, surface), surface->version};
         RTCGeometry instance = rtcNewGeometry(rays->device, RTC_GEOMETRY_TYPE_INSTANCE);
-        rtcSetGeometryInstancedScene(instance, *shared);
-        rtcSetGeometryTransform(instance, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
+        rtcSetGeometryInstancedScene(instance, shared->scene);
+        set_transform(instance, &placement->to_world);
         attach(rays->scene, instance, i);
     }
     rtcCommitScene(rays->scene);
@@ -82,28 +92,54 @@ static bool has_room(const dp_world *world, int threads) {
     return trial != MAP_FAILED && munmap(trial, bytes) == 0;
 }
 
+static bool check_status(enum RTCError status, const dp_world *world, dp_error *error) {
+    if (status == RTC_ERROR_OUT_OF_MEMORY) return dp_fail_memory(error);
+    return status == RTC_ERROR_NONE ||
+           dp_fail(error, DP_ERROR_INPUT, "%s: Embree could not index the model for rays (its error %d)",
+                   world->scene->source, (int)status);
+}
+
 dp_rays *dp_rays_create(const dp_world *world, int threads, dp_error *error) {
     while (threads && !has_room(world, threads)) threads /= 2;
-    dp_rays *rays = threads ? calloc(1, sizeof *rays + world->surfaces.count * sizeof(RTCScene)) : NULL;
+    dp_rays *rays = threads ? calloc(1, sizeof *rays + world->surfaces.count * sizeof *rays->surfaces) : NULL;
     char configuration[32];
     snprintf(configuration, sizeof configuration, "threads=%d", threads);
-    if (rays) rays->world = world, rays->device = rtcNewDevice(configuration);
+    if (rays) rays->world = world, rays->version = world->version, rays->device = rtcNewDevice(configuration);
     if (rays && rays->device) build_world(rays, world);
-    enum RTCError status = rays ? rtcGetDeviceError(rays->device) : RTC_ERROR_OUT_OF_MEMORY;
-    if (status == RTC_ERROR_NONE) return rays;
-    if (status == RTC_ERROR_OUT_OF_MEMORY)
-        dp_set_error(error, DP_ERROR_MEMORY, "out of memory");
-    else
-        dp_set_error(error, DP_ERROR_INPUT, "%s: Embree could not index the model for rays (its error %d)",
-                     world->scene->source, (int)status);
+    if (check_status(rays ? rtcGetDeviceError(rays->device) : RTC_ERROR_OUT_OF_MEMORY, world, error)) return rays;
     dp_rays_destroy(rays);
     return NULL;
+}
+
+static void refit(struct indexed *indexed, const dp_surface *surface) {
+    if (indexed->version == surface->version) return;
+    indexed->version = surface->version;
+    RTCGeometry geometry = rtcGetGeometry(indexed->scene, 0);
+    rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
+    rtcCommitGeometry(geometry);
+    rtcCommitScene(indexed->scene);
+}
+
+bool dp_rays_follow(dp_rays *rays, dp_error *error) {
+    const dp_world *world = rays->world;
+    if (rays->version == world->version) return true;
+    rays->version = world->version;
+    for (size_t i = 0; i < world->placements.count; i++) {
+        const dp_placement *placement = world->placements.items + i;
+        if (!world->scene->instances.items[placement->instance].motion) continue;
+        refit(rays->surfaces + placement->surface, world->surfaces.items + placement->surface);
+        RTCGeometry instance = rtcGetGeometry(rays->scene, i);
+        set_transform(instance, &placement->to_world);
+        rtcCommitGeometry(instance);
+    }
+    rtcCommitScene(rays->scene);
+    return check_status(rtcGetDeviceError(rays->device), world, error);
 }
 
 void dp_rays_destroy(dp_rays *rays) {
     if (rays && rays->scene) rtcReleaseScene(rays->scene);
     for (size_t i = 0; rays && i < rays->world->surfaces.count; i++)
-        if (rays->surfaces[i]) rtcReleaseScene(rays->surfaces[i]);
+        if (rays->surfaces[i].scene) rtcReleaseScene(rays->surfaces[i].scene);
     if (rays && rays->device) rtcReleaseDevice(rays->device);
     free(rays);
 }
@@ -155,7 +191,7 @@ bool dp_ray_hits_placement(const dp_rays *rays, dp_ray ray, uint32_t index, dp_h
     const dp_placement *placement = rays->world->placements.items + index;
     ray.origin = dp_map_point(&placement->to_surface, ray.origin);
     ray.direction = v3_from(dp_transform_vector(&placement->to_surface, d3_from(ray.direction)));
-    if (!find_hit(rays->surfaces[placement->surface], ray, hit)) return false;
+    if (!find_hit(rays->surfaces[placement->surface].scene, ray, hit)) return false;
     hit->placement = index;
     return true;
 }

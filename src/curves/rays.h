@@ -9,6 +9,9 @@ typedef struct dp_rays dp_rays;
 dp_rays *dp_rays_create(const dp_world *world, int threads, dp_error *error);
 void dp_rays_destroy(dp_rays *rays);
 
+// Catches up with the world's pose.
+bool dp_rays_follow(dp_rays *rays, dp_error *error);
+
 // The points origin + t direction, for t from `near` to `far`.
 typedef struct dp_ray {
     v3 origin, direction;

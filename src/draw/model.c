@@ -8,6 +8,7 @@
 #include "draw/frame.h"
 #include "lines/families.h"
 #include "scene/camera.h"
+#include "scene/player.h"
 #include "scene/scale.h"
 #include "style/strokes.h"
 #include "style/underlay.h"
@@ -17,8 +18,11 @@ struct dp_model {
     const dp_scene *scene;
     dp_progress progress;
 
+    dp_player player;
     bool built;
     double crease_angle; // that the world was built with
+    uint32_t rest;       // the player's generation that it was built from
+    uint64_t pose;       // the player's version that it shows
     dp_world world;
     // What it is shaped to: the smoothing asked for (negative before any), whether that was automatic, and the result.
     float smoothing;
@@ -56,6 +60,7 @@ static void forget_world(dp_model *model) {
 void dp_model_destroy(dp_model *model) {
     if (!model) return;
     forget_world(model);
+    dp_player_free(&model->player);
     dp_visibility_free(&model->visibility);
     dp_refiner_free(&model->refiner);
     dp_curves_free(&model->curves);
@@ -64,20 +69,34 @@ void dp_model_destroy(dp_model *model) {
     free(model);
 }
 
-static bool build_world(dp_model *model, double crease_angle, dp_workers workers, dp_error *error) {
-    if (model->built && model->crease_angle == crease_angle) return true;
+static bool build_world(dp_model *model, const dp_options *options, dp_workers workers, dp_error *error) {
+    dp_player *player = &model->player;
+    if (!dp_player_choose(player, model->scene, options, error) || !dp_player_survey(player, error) ||
+        !dp_player_seek(player, options->time, error))
+        return false;
+    if (model->built && model->crease_angle == options->crease_angle && model->rest == player->generation) return true;
     uint32_t generation = model->world.generation + 1;
     forget_world(model);
-    model->crease_angle = crease_angle;
-    model->built = dp_world_build(&model->world, model->scene, crease_angle, workers, &model->progress, error);
+    model->crease_angle = options->crease_angle, model->rest = player->generation, model->pose = 0;
+    model->built = dp_world_build(&model->world, &player->rest, model->crease_angle, workers, &model->progress, error);
     model->world.generation = generation;
     return model->built;
+}
+
+// `version` is the player's, or 0 for its rest.
+static bool pose_world(dp_model *model, uint64_t version, dp_workers workers, dp_error *error) {
+    if (model->pose == version) return true;
+    model->pose = version;
+    model->built = dp_world_pose(&model->world, version ? &model->player.now : &model->player.rest, workers);
+    return model->built || dp_fail_memory(error);
 }
 
 static bool shape_world(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
     bool automatic = request->options->smooth == DP_AUTO;
     if (model->smoothing == request->smoothing && model->automatic == automatic) return true;
     model->smoothing = -1;
+    // Smoothing and thresholds are chosen at rest, so that they are the same in every pose.
+    if (!pose_world(model, 0, workers, error)) return false;
     if (!dp_world_shape(&model->world, request->smoothing, automatic, workers, &model->progress, error)) return false;
     model->feature_curvature = dp_feature_curvature(&model->world, request->smoothing);
     model->smoothing = request->smoothing, model->automatic = automatic;
@@ -90,10 +109,11 @@ static bool prepare(dp_model *model, dp_request *request, const dp_view *view, d
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
         needs_shape |= dp_wants(request, type) && dp_family_needs_shape(type);
     if (needs_shape && !shape_world(model, request, workers, error)) return false;
+    if (!pose_world(model, model->player.version, workers, error)) return false;
     dp_request_thresholds(request, view, needs_shape ? model->feature_curvature : 0);
     if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
     if (!dp_extractor_intersect(&model->extractor, request, workers.threads, error)) return false;
-    if (model->rays) return true;
+    if (model->rays) return dp_rays_follow(model->rays, error);
     if (!dp_report_progress(&model->progress, "indexing for visibility", 0, error)) return false;
     model->rays = dp_rays_create(&model->world, workers.threads, error);
     return model->rays && dp_report_progress(&model->progress, "indexing for visibility", 1, error);
@@ -158,7 +178,7 @@ static bool check_view(const dp_model *model, const dp_view *view, dp_error *err
 static bool prepare_and_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_workers workers,
                              dp_drawing *drawing, dp_error *error) {
     double start = dp_now_ms();
-    if (!build_world(model, options->crease_angle, workers, error)) return false;
+    if (!build_world(model, options, workers, error)) return false;
     dp_view view = dp_view_from(&model->world, camera, options);
     if (!check_view(model, &view, error)) return false;
     dp_request request = dp_request_from(options, &view, style_of(model, options)->lines);

@@ -24,6 +24,7 @@ typedef struct easel {
     dp_model *model;
     const dp_scene *scene;
     const dp_options *options;
+    dp_player player;
     dp_extent extent;
     dp_plate_page page;
     double plane[4]; // of the section
@@ -88,7 +89,9 @@ static bool add_section(easel *work, const dp_view_axes *front) {
 
 static bool choose_views(easel *work) {
     dp_view_axes front;
-    if (!find_front(work, &front) || !dp_extent_build(&work->extent, work->scene, work->error)) return false;
+    if (!find_front(work, &front) || !dp_player_open(&work->player, work->scene, work->options, work->error) ||
+        !dp_extent_build(&work->extent, &work->player, work->options, work->error))
+        return false;
     add_view(work, DP_SIDE_FRONT, "front", &front, front.back);
     add_view(work, DP_SIDE_BACK, "back", &front, opposite(front.back));
     add_view(work, DP_SIDE_LEFT, "left", &front, opposite(front.right));
@@ -175,6 +178,7 @@ bool dp_draw_plate(dp_model *model, const dp_scene *scene, const dp_options *opt
                                 .em = dp_label_size_for(options->width, options->height)};
     bool filled = fill_sheet(&work, form->title, progress, plate);
     dp_extent_free(&work.extent);
+    dp_player_free(&work.player);
     if (!filled) dp_plate_free(plate);
     return filled;
 }

@@ -30,6 +30,11 @@ typedef struct dp_neighborhood {
     size_t count;
 } dp_neighborhood;
 
+typedef struct dp_term {
+    uint32_t row;
+    float weight;
+} dp_term;
+
 // What the rings of one block's vertices cover.
 typedef struct dp_ring_extent {
     float radius;
@@ -61,6 +66,8 @@ typedef struct dp_kernels {
 
     // The sum of nearby rows, each by its weight and by a bell that reaches zero at `reach` from `point`.
     void (*sum_rows)(const dp_neighborhood *near, const float *rows, v3 point, float reach, float *sum);
+    // The same with weights that are known.
+    void (*sum_terms)(const dp_term *terms, size_t count, const float *rows, float *sum);
 } dp_kernels;
 
 // NULL if this processor lacks the instruction set.

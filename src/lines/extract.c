@@ -94,7 +94,10 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
 }
 
 bool dp_extractor_intersect(dp_extractor *extractor, const dp_request *request, int threads, dp_error *error) {
-    if (!dp_wants(request, DP_LINE_INTERSECTION) || extractor->intersections) return true;
+    if (!dp_wants(request, DP_LINE_INTERSECTION)) return true;
+    if (extractor->intersections && extractor->intersected_version == extractor->world->version) return true;
+    if (extractor->intersections) dp_free_intersections(extractor->world, extractor->intersections);
+    extractor->intersected_version = extractor->world->version;
     return (extractor->intersections = dp_find_intersections(extractor->world, threads, error));
 }
 
@@ -161,6 +164,7 @@ static bool extract_placement(const extraction *e, dp_workspace *workspace, size
     dp_found *found = e->extractor->found + index;
     bool cull = e->request->options->cull;
     found->segments.count = found->runs.count = 0;
+    if (e->extractor->world->placements.items[index].absent) return true;
     if (cull && is_out_of_bounds(e->view, e->extractor->world->placements.items[index].box)) return true;
     if (!dp_extractor_aim(e->extractor, workspace, index, e->request, e->view)) return false;
     dp_cull(workspace, cull);

@@ -33,6 +33,7 @@ typedef struct dp_extractor {
     const dp_world *world;
     dp_surface_lines *surfaces;        // for each surface
     dp_segments *intersections;        // for each placement, once they are found
+    uint64_t intersected_version;      // of the world
     dp_found *found;                   // for each placement: the result
     DP_ARRAY(dp_workspace) workspaces; // for each thread; the first also serves large surfaces
 } dp_extractor;

@@ -135,8 +135,11 @@ bool dp_inputs_update(dp_inputs *inputs, const dp_world *world, size_t index, co
                       dp_workers workers) {
     const dp_surface *surface = world->surfaces.items + index;
     float feature_scale = request->feature_scale / world->mean_scales[index];
-    if (inputs->smoothing != surface->smoothing || inputs->feature_scale != feature_scale) forget(inputs);
+    if (inputs->smoothing != surface->smoothing || inputs->feature_scale != feature_scale ||
+        inputs->surface_version != surface->version)
+        forget(inputs);
     inputs->smoothing = surface->smoothing, inputs->feature_scale = feature_scale;
+    inputs->surface_version = surface->version;
 
     bool ok = true;
     if (dp_wants(request, DP_LINE_LAPLACIAN) && !inputs->normal_laplacian.x)

@@ -11,6 +11,7 @@
 typedef struct dp_inputs {
     dp_pool pool;
     float smoothing, feature_scale; // what all of these were made for
+    uint32_t surface_version;
 
     dp_vectors normal_laplacian, base_normals;
     float *cubic[4];

@@ -80,8 +80,10 @@ static void build_trees(void *context, size_t begin, size_t end, DP_UNUSED int w
 static void build_placement_tree(const finder *f, uint64_t *order) {
     const dp_placement *placements = f->world->placements.items;
     size_t count = f->world->placements.count;
-    for (size_t i = 0; i < count; i++) // a box's centre is within 1 of the world's
-        order[i] = dp_pair(dp_morton_key(v3_step((v3){512, 512, 512}, dp_box_center(placements[i].box), 500)), i);
+    for (size_t i = 0; i < count; i++) {
+        v3 center = v3_max(v3_min(dp_box_center(placements[i].box), (v3){1, 1, 1}), (v3){-1, -1, -1});
+        order[i] = dp_pair(dp_morton_key(v3_step((v3){512, 512, 512}, center, 500)), i);
+    }
     dp_sort_pairs(order, order + count, count);
     for (size_t i = 0; i < f->placements.leaves; i++)
         f->placements.nodes[f->placements.leaves + i] =

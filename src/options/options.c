@@ -121,6 +121,8 @@ void dp_options_free(dp_options *options) {
     free(options->camera);
     dp_style_destroy(options->style);
     options->style = NULL;
+    free(options->clip);
+    options->clip = NULL;
     options->lights = NULL;
     options->light_count = 0;
     options->camera = NULL;

@@ -27,6 +27,7 @@ const char *const dp_style_names[] = {"ink", "technical", "dashed", "pencil", "b
 static const char *const hidden_names[] = {"none", "dashed", NULL};
 static const char *const underlay_names[] = {"none", "shading", "curvature", NULL};
 static const char *const unit_names[] = {"auto", "um", "mm", "cm", "m", "in", "ft", NULL};
+static const char *const framing_names[] = {"auto", "pose", "clip", NULL};
 static const char *const coherence_names[] = {"off", "on", NULL};
 static const char *const svg_names[] = {"auto", "outlines", "centerlines", "plot", NULL};
 static const char *const pens_names[] = {"layer", "color", "one", NULL};
@@ -94,6 +95,15 @@ static const dp_option table[] = {
      .unit = "model units", .help = "Parallel projection, with this length from the page's top to its bottom."},
     {OPTION("Camera", "camera", TEXT, camera, "NAME|FILE", NULL),
      .help = "A camera of the scene, or the one in a drawing's JSON file."},
+
+    {OPTION("Pose", "clip", TEXT, clip, "NAME", NULL),
+     .help = "The clip that poses the model; * stands for any characters, and all that match play together."},
+    {OPTION("Pose", "time", NUMBER, time, "S", "auto"), .automatic = true, .max = 1e7, .unit = "seconds",
+     .help = "The moment in the clip, or in the first one. With neither, the pose is the one that the file stores."},
+    {OPTION("Pose", "fps", NUMBER, fps, "N", "24"), .ratio = true, .min = 0.01, .max = 1000,
+     .help = "Frames a second, of an animation and of a numbered sequence of models."},
+    {OPTION("Pose", "framing", CHOICE, framing, "NAME", "auto"), .choices = framing_names,
+     .help = "What a view holds: the pose, as in a drawing, or the whole clip, as in an animation."},
 
     {OPTION("Page", "size", PAGE, width, "SIZE", "1920x1080"), .min = 1, .max = 16384, .unit = "pixels",
      .choices = dp_paper_names, .help = "The page. Sizes on paper have 10 pixels a millimetre (254 dpi)."},

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "scene/capacity.h"
+#include "scene/rigging.h"
 
 #include <stdio.h>
 
@@ -126,28 +127,18 @@ bool dp_scene_push_object(dp_scene *scene, uint32_t node, dp_error *error) {
     return dp_fail_memory(error);
 }
 
-// A scale of zero along one axis leaves a sheet. It keeps a trace of thickness, so that its transform has an inverse.
-static dp_transform thickened(dp_transform t) {
-    d3 *axes[3] = {&t.x, &t.y, &t.z};
-    for (int k = 0; k < 3; k++) {
-        d3 normal = d3_cross(*axes[(k + 1) % 3], *axes[(k + 2) % 3]);
-        if (d3_length(*axes[k]) == 0) *axes[k] = d3_scale(d3_unit(normal), 1e-6 * sqrt(d3_length(normal)));
-    }
-    return t;
-}
-
 bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const dp_transform *world, dp_error *error) {
     if (!dp_scene_check_limit(scene, "instances", (double)scene->instances.count + 1, DP_MAX_INSTANCES, error))
         return false;
-    double reach = d3_length(world->x) + d3_length(world->y) + d3_length(world->z) + d3_length(world->origin);
-    if (!(reach <= DP_MAX_COORDINATE))
+    if (!dp_transform_is_sane(world))
         return dp_fail(error, DP_ERROR_INPUT, "%s: the transform of \"%s\" is not finite or goes beyond %g",
                        scene->source, scene->nodes.items[node].name, DP_MAX_COORDINATE);
-    dp_transform transform = thickened(*world);
-    if (!isnormal(dp_transform_determinant(&transform))) return true;
+    dp_instance instance = {.mesh = mesh};
+    dp_instance_move(&instance, world);
+    if (instance.absent) return true;
     bool has_object = scene->objects.count && scene->objects.items[scene->objects.count - 1].node == node;
     if (!has_object && !dp_scene_push_object(scene, node, error)) return false;
-    dp_instance instance = {.mesh = mesh, .object = (uint32_t)scene->objects.count - 1, .transform = transform};
+    instance.object = (uint32_t)scene->objects.count - 1;
     return dp_array_push(&scene->instances, instance) || dp_fail_memory(error);
 }
 
@@ -171,9 +162,7 @@ static void renumber(dp_scene *part, const dp_scene *scene) {
 }
 
 #define MAKE_ROOM(list) dp_array_reserve(&scene->list, scene->list.count + part->list.count)
-#define MOVE(list)                                                                                                     \
-    for (size_t i = 0; i < part->list.count; i++) scene->list.items[scene->list.count++] = part->list.items[i];        \
-    part->list.count = 0
+#define MOVE(list) DP_MOVE_ITEMS(scene->list, part->list)
 
 static double placed_triangles(const dp_scene *scene) {
     double count = 0;
@@ -198,10 +187,15 @@ bool dp_scene_append(dp_scene *scene, dp_scene *part, dp_error *error) {
         *part = empty;
         return true;
     }
+    if (scene->sequence || part->sequence)
+        return dp_fail(error, DP_ERROR_INPUT, "%s: a numbered sequence cannot be drawn together with other models",
+                       part->source);
     if (!MAKE_ROOM(meshes) || !MAKE_ROOM(objects) || !MAKE_ROOM(instances) || !MAKE_ROOM(cameras) ||
-        !MAKE_ROOM(nodes) || !MAKE_ROOM(clips) || !MAKE_ROOM(material_names))
+        !MAKE_ROOM(nodes) || !MAKE_ROOM(clips) || !MAKE_ROOM(material_names) ||
+        !dp_rig_make_room(&scene->rig, &part->rig))
         return dp_fail_memory(error);
     renumber(part, scene);
+    dp_rig_append(scene, &part->rig);
     MOVE(meshes);
     MOVE(objects);
     MOVE(instances);

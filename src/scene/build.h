@@ -38,5 +38,10 @@ bool dp_scene_push_object(dp_scene *scene, uint32_t node, dp_error *error);
 // mesh to nothing is how files switch a part off, and places nothing.
 bool dp_scene_push_instance(dp_scene *scene, uint32_t mesh, uint32_t node, const dp_transform *world, dp_error *error);
 
+// Moves the items of one DP_ARRAY to the end of another, which has room for them.
+#define DP_MOVE_ITEMS(to, from)                                                                                        \
+    for (size_t i = 0; i < (from).count; i++) (to).items[(to).count++] = (from).items[i];                              \
+    (from).count = 0
+
 // Moves everything from `part` to the end of `scene`. After a failure both are as they were.
 bool dp_scene_append(dp_scene *scene, dp_scene *part, dp_error *error);

@@ -99,14 +99,14 @@ static void place_by_eye(dp_extent *extent, const dp_options *options, d3 up, dp
     }
 }
 
-static bool place_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
+static bool place_camera(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
     bool complete =
         is_given(options->eye) && is_given(options->target) && (!options->ortho || options->ortho_height > 0);
     dp_extent extent = {0};
-    bool measured = complete || dp_extent_build(&extent, scene, error);
+    bool measured = complete || dp_extent_build(&extent, player, options, error);
     if (measured) {
         *camera = (dp_camera){.fov = options->fov};
-        d3 up = d3_unit(is_given(options->up) ? d3_load(options->up) : scene->up);
+        d3 up = d3_unit(is_given(options->up) ? d3_load(options->up) : player->stored->up);
         (is_given(options->eye) ? place_by_eye : frame_view)(&extent, options, up, camera);
     }
     dp_extent_free(&extent);
@@ -132,8 +132,8 @@ static bool find_camera(const dp_scene *scene, const char *name, dp_camera *came
 }
 
 // A stored camera keeps its lens unless parallel projection is asked for; things at its target then keep their size.
-static bool recall_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
-    if (!find_camera(scene, options->camera, camera, error)) return false;
+static bool recall_camera(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
+    if (!find_camera(&player->now, options->camera, camera, error)) return false;
     if (options->ortho_height > 0)
         camera->ortho_height = options->ortho_height;
     else if (options->ortho && camera->ortho_height == 0)
@@ -141,11 +141,12 @@ static bool recall_camera(const dp_scene *scene, const dp_options *options, dp_c
     return true;
 }
 
-static bool set_true_scale(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
-    double mm_per_unit = dp_mm_per_unit(scene, options, NULL), page_mm = options->height * options->mm_per_pixel;
+static bool set_true_scale(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
+    double mm_per_unit = dp_mm_per_unit(player->stored, options, NULL),
+           page_mm = options->height * options->mm_per_pixel;
     if (mm_per_unit == 0) return dp_refuse_unit(error);
     dp_extent extent;
-    bool fits = dp_extent_build(&extent, scene, error);
+    bool fits = dp_extent_build(&extent, player, options, error);
     if (fits) {
         dp_view_axes axes = dp_view_axes_of(backward(camera), d3_load(camera->up));
         double least_height = dp_frame_height(&extent, &axes, options, d3_load(camera->target));
@@ -156,11 +157,20 @@ static bool set_true_scale(const dp_scene *scene, const dp_options *options, dp_
     return fits;
 }
 
-bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
-    if (!dp_options_check(options, error)) return false;
+static bool find(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
     dp_error cause;
-    if ((options->camera ? recall_camera : place_camera)(scene, options, camera, &cause) &&
-        dp_camera_check(camera, &cause) && (options->scale <= 0 || set_true_scale(scene, options, camera, &cause)))
+    if ((options->camera ? recall_camera : place_camera)(player, options, camera, &cause) &&
+        dp_camera_check(camera, &cause) && (options->scale <= 0 || set_true_scale(player, options, camera, &cause)))
         return true;
-    return dp_fail(error, cause.status, "%s: %s", scene->source ? scene->source : "empty scene", cause.message);
+    const char *source = player->stored->source ? player->stored->source : "empty scene";
+    if (!strncmp(cause.message, source, strlen(source))) return dp_fail(error, cause.status, "%s", cause.message);
+    return dp_fail(error, cause.status, "%s: %s", source, cause.message);
+}
+
+bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
+    dp_player player = {0};
+    bool found = dp_options_check(options, error) && dp_player_open(&player, scene, options, error) &&
+                 find(&player, options, camera, error);
+    dp_player_free(&player);
+    return found;
 }

@@ -9,6 +9,8 @@ enum {
     DP_MAX_NODES = 2000000,
     DP_MAX_NODE_DEPTH = 1000,
     DP_MAX_NAME_BYTES = 1000,
+    DP_MAX_MORPHED_VERTICES = 500000000, // in one file, counted once for each target
+    DP_MAX_SEQUENCE_FILES = 1000000,
 };
 
 // With every instance counted.

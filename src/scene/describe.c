@@ -1,11 +1,9 @@
 // What a scene holds, in public terms.
 #include "base/error.h"
-#include "base/pool.h"
-#include "scene/bounds.h"
-#include "scene/scene.h"
+#include "drypoint/motion.h"
+#include "scene/player.h"
 
-// Which of a mesh's vertices its shown triangles use. NULL when memory runs out.
-static const bool *mark_used(const dp_mesh *mesh, dp_pool *pool) {
+const bool *dp_mesh_used_vertices(const dp_mesh *mesh, dp_pool *pool) {
     bool *used = dp_pool_new(pool, bool, mesh->vertex_count);
     for (size_t i = 0; used && i < 3 * (size_t)mesh->triangle_count; i++) used[mesh->triangles[i]] = true;
     return used;
@@ -15,19 +13,20 @@ static bool measure(const dp_scene *scene, dp_scene_info *info, dp_pool *pool) {
     const bool **used = dp_pool_new(pool, const bool *, scene->meshes.count);
     if (!used) return false;
     dp_bounds bounds = dp_bounds_empty();
+    info->triangles = 0;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const dp_instance *instance = &scene->instances.items[i];
         const dp_mesh *mesh = &scene->meshes.items[instance->mesh];
-        if (scene->objects.items[instance->object].hidden) continue;
-        if (!used[instance->mesh]) used[instance->mesh] = mark_used(mesh, pool);
+        if (!dp_instance_is_shown(scene, instance)) continue;
+        if (!used[instance->mesh]) used[instance->mesh] = dp_mesh_used_vertices(mesh, pool);
         if (!used[instance->mesh]) return false;
         info->triangles += mesh->triangle_count;
         for (uint32_t v = 0; v < mesh->vertex_count; v++)
             if (used[instance->mesh][v])
-                dp_bounds_include(&bounds, dp_transform_point(&instance->transform,
-                                                              d3_add(mesh->origin, d3_from(mesh->positions[v]))));
+                dp_bounds_include(&bounds, dp_instance_point(instance, mesh, mesh->positions[v]));
     }
-    if (info->triangles) d3_store(info->bounds[0], bounds.low), d3_store(info->bounds[1], bounds.high);
+    if (!info->triangles) bounds = (dp_bounds){0};
+    d3_store(info->bounds[0], bounds.low), d3_store(info->bounds[1], bounds.high);
     return true;
 }
 
@@ -81,6 +80,20 @@ bool dp_scene_describe(const dp_scene *scene, dp_scene_info *info, dp_error *err
     for (size_t i = 0; i < info->clip_count; i++)
         info->clips[i] = (dp_clip_info){scene->clips.items[i].name, scene->clips.items[i].seconds};
     return true;
+}
+
+bool dp_scene_describe_posed(const dp_scene *scene, const dp_options *options, dp_scene_info *info, dp_error *error) {
+    dp_player player = {0};
+    dp_pool pool = {0};
+    *info = (dp_scene_info){0};
+    bool ok = dp_options_check(options, error) && dp_player_open(&player, scene, options, error) &&
+              dp_scene_describe(scene, info, error);
+    if (ok && player.clip) ok = measure(&player.now, info, &pool) || dp_fail_memory(error);
+    if (ok && scene->sequence) info->clips[0].seconds = (double)scene->sequence->count / options->fps;
+    if (!ok) dp_scene_info_free(info);
+    dp_pool_free(&pool);
+    dp_player_free(&player);
+    return ok;
 }
 
 void dp_scene_info_free(dp_scene_info *info) {

@@ -111,7 +111,7 @@ static d3 place(const dp_scene *scene, const dp_instance *instance, d3 position)
 }
 
 static double instance_promise(const dp_extent *extent, const dp_instance *instance, d3 direction) {
-    if (extent->scene->objects.items[instance->object].hidden) return -INFINITY;
+    if (!dp_instance_is_shown(extent->scene, instance)) return -INFINITY;
     return d3_dot(place(extent->scene, instance, (d3){0}), direction) +
            box_reach(&extent->meshes[instance->mesh].bounds, pull_back(&instance->transform, direction));
 }
@@ -131,6 +131,7 @@ d3 dp_extent_farthest(dp_extent *extent, d3 direction) {
         if (reach > promise) promise = reach, first = i;
     }
     search best = {.direction = direction, .reach = -INFINITY};
+    for (size_t i = 0; i < extent->outline_count; i++) consider(&best, extent->outline[i]);
     if (first < count) search_instance(extent, &instances[first], &best);
     for (size_t i = 0; i < count; i++)
         if (i != first && instance_promise(extent, &instances[i], direction) > best.reach)
@@ -143,14 +144,18 @@ static d3 bounds_corner(dp_extent *extent, double sign) {
                 dp_extent_farthest(extent, (d3){0, 0, sign}).z};
 }
 
-bool dp_extent_build(dp_extent *extent, const dp_scene *scene, dp_error *error) {
+bool dp_extent_build(dp_extent *extent, dp_player *player, const dp_options *options, dp_error *error) {
+    const dp_scene *scene = &player->now;
     *extent = (dp_extent){.scene = scene};
+    if (options->framing == DP_FRAMING_CLIP &&
+        !dp_player_outline(player, &extent->outline, &extent->outline_count, error))
+        return false;
     extent->meshes = dp_pool_new(&extent->pool, dp_mesh_extent, scene->meshes.count);
     if (!extent->meshes) return dp_fail_memory(error);
-    bool any = false;
+    bool any = extent->outline_count;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const dp_instance *instance = &scene->instances.items[i];
-        if (scene->objects.items[instance->object].hidden) continue;
+        if (!dp_instance_is_shown(scene, instance)) continue;
         dp_mesh_extent *mesh = &extent->meshes[instance->mesh];
         if (!mesh->used && !measure_mesh(mesh, &scene->meshes.items[instance->mesh], &extent->pool))
             return dp_fail_memory(error);

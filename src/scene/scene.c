@@ -40,6 +40,8 @@ void dp_scene_destroy(dp_scene *scene) {
     dp_array_free(&scene->cameras);
     dp_array_free(&scene->nodes);
     dp_array_free(&scene->material_names);
+    dp_rig_free(&scene->rig);
+    free(scene->sequence);
     free(scene->source);
     free(scene);
 }

@@ -2,9 +2,12 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/pool.h"
 #include "base/transform.h"
 #include "drypoint/camera.h"
 #include "drypoint/scene.h"
+#include "scene/bounds.h"
+#include "scene/rig.h"
 
 // In `normal_indices`: the file gives this corner no normal.
 #define DP_NO_NORMAL UINT32_MAX
@@ -40,6 +43,10 @@ typedef struct dp_mesh {
     // beyond `triangle_count`; the origin stays.
     dp_part *parts;
     size_t part_count;
+
+    // Only in a dp_player's scenes.
+    bool deforms;
+    v3 *paths; // optional, for each vertex: a digest of its motion, in which two that part differ
 } dp_mesh;
 
 // A place in the file's hierarchy: a part, an assembly, a group or a joint. Parents come before their children.
@@ -57,10 +64,15 @@ typedef struct dp_object {
     uint32_t node;
 } dp_object;
 
+// How a clip moves an instance: by a changing similarity, or by a map that also changes its shape.
+typedef enum dp_motion { DP_STILL, DP_RIGID, DP_STRETCHING } dp_motion;
+
 // A mesh's vertex lies at transform(origin + position) in the world.
 typedef struct dp_instance {
     uint32_t mesh, object;
     dp_transform transform;
+    dp_motion motion; // DP_STILL but in a dp_player's scenes
+    bool absent;      // scaled to nothing in this pose; `transform` then only moves it to that point
 } dp_instance;
 
 typedef struct dp_scene_camera_entry {
@@ -73,6 +85,12 @@ typedef struct dp_clip {
     double seconds;
 } dp_clip;
 
+// Numbered files, each a frame of the scene's one clip. It is one block from malloc.
+typedef struct dp_sequence {
+    size_t count;
+    bool (*read)(const struct dp_sequence *sequence, size_t frame, dp_scene *scene, dp_error *error);
+} dp_sequence;
+
 struct dp_scene {
     DP_ARRAY(dp_mesh) meshes;
     DP_ARRAY(dp_object) objects;
@@ -81,8 +99,23 @@ struct dp_scene {
     DP_ARRAY(dp_node) nodes; // each file has one root, named after it
     DP_ARRAY(dp_clip) clips;
     DP_ARRAY(char *) material_names; // of materials 1, 2, ... in every mesh; 0 is no material
+    dp_rig rig;
+    dp_sequence *sequence;  // or NULL; the scene holds its first file and nothing else
+    const dp_bounds *swept; // in a dp_player's `rest`: of the instances that move, over the whole clip
     size_t file_vertex_count;
     double meters_per_unit; // what the first file states, or 0
     d3 up;                  // what the first file states, or its format's custom
     char *source;           // the first file's path or mesh's name, for messages; NULL in an empty scene
 };
+
+static inline bool dp_instance_is_shown(const dp_scene *scene, const dp_instance *instance) {
+    return !instance->absent && !scene->objects.items[instance->object].hidden;
+}
+
+// Where a position on the instance's mesh lies in the world.
+static inline d3 dp_instance_point(const dp_instance *instance, const dp_mesh *mesh, v3 position) {
+    return dp_transform_point(&instance->transform, d3_add(mesh->origin, d3_from(position)));
+}
+
+// Which of a mesh's vertices its shown triangles use. NULL when memory runs out.
+const bool *dp_mesh_used_vertices(const dp_mesh *mesh, dp_pool *pool);

@@ -2,8 +2,6 @@
 #include "scene/select.h"
 
 #include "base/error.h"
-#include "base/pool.h"
-#include "scene/scene.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -121,6 +119,28 @@ static bool choose(dp_scene *scene, const dp_selection *selection, dp_pool *pool
 bool dp_scene_select(dp_scene *scene, const dp_selection *selection, dp_error *error) {
     dp_pool pool = {0};
     bool ok = choose(scene, selection, &pool, error);
+    dp_pool_free(&pool);
+    return ok;
+}
+
+// A node is looked for in its own place first, where it nearly always is. Each file's root bears that file's name.
+static bool is_hidden_in(const dp_scene *model, const char *name, size_t place, bool otherwise) {
+    for (size_t i = 0; i < model->nodes.count; i++) {
+        const dp_node *node = &model->nodes.items[(place + i) % model->nodes.count];
+        if (!place || !strcmp(node->name, name)) return node->hidden;
+    }
+    return otherwise;
+}
+
+bool dp_scene_hide_alike(dp_scene *scene, const dp_scene *model, dp_error *error) {
+    bool any = false;
+    for (size_t i = 0; i < model->nodes.count; i++) any |= model->nodes.items[i].hidden;
+    if (!any) return true;
+    dp_pool pool = {0};
+    bool *hidden = dp_pool_new(&pool, bool, scene->nodes.count);
+    for (size_t i = 0; hidden && i < scene->nodes.count; i++)
+        hidden[i] = is_hidden_in(model, scene->nodes.items[i].name, i, i && hidden[scene->nodes.items[i].parent]);
+    bool ok = hidden ? apply(scene, hidden, &pool, error) : dp_fail_memory(error);
     dp_pool_free(&pool);
     return ok;
 }

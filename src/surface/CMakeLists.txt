@@ -1,2 +1,2 @@
-target_sources(drypoint PRIVATE authored.c blocks.c connect.c creases.c curviness.c networks.c order.c orient.c parts.c
+target_sources(drypoint PRIVATE authored.c blocks.c connect.c creases.c curviness.c deform.c networks.c order.c orient.c parts.c
                                 profile.c rings.c smooth.c stitch.c surface.c survey.c topology.c weld.c world.c)

@@ -84,6 +84,12 @@ static void bound_blocks(void *context, size_t begin, size_t end, DP_UNUSED int 
     }
 }
 
+void dp_measure_blocks(dp_surface *surface, dp_workers workers) {
+    bounding b = {surface, workers.kernels, surface->face_normals};
+    dp_parallel_for(workers.threads, surface->triangle_count, 1 << 13, pack_normals, &b);
+    dp_parallel_for(workers.threads, surface->block_count, 256, bound_blocks, &b);
+}
+
 bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
     size_t padded = dp_padded_blocks(surface);
     dp_vectors scalars = dp_new_vectors(&surface->pool, padded);
@@ -94,12 +100,11 @@ bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
                                         scalars.z,
                                         dp_pool_new(&surface->pool, float, padded)};
     surface->fields.facets = dp_pool_new(&surface->pool, uint32_t, surface->triangle_count + (size_t)DP_BLOCK);
-    bounding b = {surface, workers.kernels, dp_pool_new(&surface->pool, uint32_t, surface->triangle_count)};
+    surface->face_normals = dp_pool_new(&surface->pool, uint32_t, surface->triangle_count);
     surface->block_edges = dp_pool_new(&surface->pool, uint8_t, padded);
     if (surface->pool.failed) return false;
-    dp_parallel_for(workers.threads, surface->triangle_count, 1 << 14, pack_normals, &b);
-    dp_parallel_for(workers.threads, surface->block_count, 512, bound_blocks, &b);
-    dp_pool_release(&surface->pool, b.normals);
+    dp_measure_blocks(surface, workers);
+    if (!surface->deforms) dp_pool_release(&surface->pool, surface->face_normals);
     return find_neighbors(surface);
 }
 
@@ -126,6 +131,24 @@ static bool has_sheets(const dp_surface *surface, const uint32_t *borders, float
     return sheets;
 }
 
+typedef struct dp_rim {
+    uint32_t edge;
+    uint32_t first; // of the rims around its hole
+    float rank;     // among them, from 1
+} dp_rim;
+
+void dp_cap_holes(dp_surface *surface) {
+    const dp_fields *fields = &surface->fields;
+    dp_hole_edge *holes = surface->holes.items;
+    for (size_t i = 0; i < surface->holes.count; i++) {
+        dp_rim rim = surface->rims[i];
+        holes[i] = (dp_hole_edge){.start = fields->points[fields->triangles[rim.edge]],
+                                  .end = fields->points[fields->triangles[dp_next_corner(rim.edge)]]};
+        holes[rim.first].hub = v3_lerp(holes[rim.first].hub, holes[i].start, 1 / rim.rank);
+    }
+    for (size_t i = 0; i < surface->holes.count; i++) holes[i].hub = holes[surface->rims[i].first].hub;
+}
+
 // Capping every hole closes the surface, so its inside can be seen only through a cap that faces the eye.
 bool dp_find_holes(dp_surface *surface) {
     const dp_fields *fields = &surface->fields;
@@ -144,11 +167,12 @@ bool dp_find_holes(dp_surface *surface) {
     size_t points = fields->welded[surface->vertex_count - 1] + (size_t)1;
     uint32_t *loops = dp_pool_new(&scratch, uint32_t, points);
     struct hub {
-        v3 mean;
+        uint32_t first;
         float count;
     } *hubs = dp_pool_new(&scratch, struct hub, points);
     float *areas = dp_pool_new(&scratch, float, surface->part_count);
-    ok = ok && !scratch.failed && dp_array_resize(&surface->holes, borders.count);
+    surface->rims = dp_pool_new(surface->deforms ? &surface->pool : &scratch, dp_rim, borders.count);
+    ok = ok && !scratch.failed && surface->rims && dp_array_resize(&surface->holes, borders.count);
     if (ok) {
         dp_sets_reset(loops, points);
         for (size_t i = 0; i < borders.count; i++)
@@ -157,14 +181,10 @@ bool dp_find_holes(dp_surface *surface) {
         for (size_t i = 0; i < borders.count; i++) {
             uint32_t vertex = fields->triangles[borders.items[i]];
             struct hub *hub = hubs + dp_sets_find(loops, fields->welded[vertex]);
-            hub->mean = v3_lerp(hub->mean, fields->points[vertex], 1 / ++hub->count);
+            if (hub->count == 0) hub->first = (uint32_t)i;
+            surface->rims[i] = (dp_rim){borders.items[i], hub->first, ++hub->count};
         }
-        for (size_t i = 0; i < borders.count; i++) {
-            uint32_t start = fields->triangles[borders.items[i]],
-                     end = fields->triangles[dp_next_corner(borders.items[i])];
-            surface->holes.items[i] = (dp_hole_edge){fields->points[start], fields->points[end],
-                                                     hubs[dp_sets_find(loops, fields->welded[start])].mean};
-        }
+        dp_cap_holes(surface);
         if (has_sheets(surface, borders.items, areas)) surface->solid = false;
     }
     dp_pool_free(&scratch);

@@ -90,23 +90,37 @@ static uint32_t link_patch(const smoothing *s, uint32_t p, uint32_t *links) {
     return count;
 }
 
+static float area_at(const dp_fields *fields, size_t vertex) {
+    return fields->area[vertex] + 1e-20f;
+}
+
+// Fills in a patch's row, and returns its centre.
+static inline v3 sum_row(const smoothing *s, size_t p) {
+    const dp_fields *fields = &s->surface->fields;
+    float *row = memset(s->rows + p * DP_ROW, 0, DP_ROW * sizeof *row);
+    v3 seed = fields->points[s->members[s->member_starts[p]]], offset = {0, 0, 0};
+    for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
+        uint32_t v = s->members[m];
+        float area = area_at(fields, v);
+        row[ROW_AREA] += area;
+        offset = v3_step(offset, v3_sub(fields->points[v], seed), area);
+        for (size_t c = 0; c < s->channel_count; c++) row[ROW_CHANNELS + c] += area * s->channels[c][v];
+    }
+    v3 center = v3_step(seed, offset, 1 / row[ROW_AREA]);
+    v3_store(row + ROW_POSITION, v3_scale(center, row[ROW_AREA]));
+    return center;
+}
+
 static void sum_patches(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const smoothing *s = context;
     const dp_fields *fields = &s->surface->fields;
     for (size_t p = begin; p < end; p++) {
-        float *row = s->rows + p * DP_ROW;
-        v3 seed = fields->points[s->members[s->member_starts[p]]], offset = {0, 0, 0}, normal = offset;
-        for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
-            uint32_t v = s->members[m];
-            float area = fields->area[v] + 1e-20f;
-            row[ROW_AREA] += area;
-            offset = v3_step(offset, v3_sub(fields->points[v], seed), area);
-            normal = v3_step(normal, dp_vector_at(fields->normal, v), area);
-            for (size_t c = 0; c < s->channel_count; c++) row[ROW_CHANNELS + c] += area * s->channels[c][v];
-        }
         patch *made = s->patches + p;
-        *made = (patch){v3_step(seed, offset, 1 / row[ROW_AREA]), v3_unit(v3_scale(normal, 1 / row[ROW_AREA])), 0};
-        v3_store(row + ROW_POSITION, v3_scale(made->center, row[ROW_AREA]));
+        *made = (patch){.center = sum_row(s, p)};
+        v3 normal = {0, 0, 0};
+        for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++)
+            normal = v3_step(normal, dp_vector_at(fields->normal, s->members[m]), area_at(fields, s->members[m]));
+        made->normal = v3_unit(v3_scale(normal, 1 / s->rows[p * DP_ROW + ROW_AREA]));
         for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++)
             made->radius = dp_max(made->radius, v3_length(v3_sub(fields->points[s->members[m]], made->center)));
         s->link_counts[p] = link_patch(s, p, s->links + p * MOST_LINKS);
@@ -145,6 +159,13 @@ static size_t find_near(const smoothing *s, uint32_t p, search *found) {
     return count;
 }
 
+static inline void store_mean(const smoothing *s, uint32_t v, const float *sum) {
+    float share = 1 / sum[ROW_AREA];
+    for (size_t c = 0; c < s->channel_count; c++) s->channels[c][v] = sum[ROW_CHANNELS + c] * share;
+    if (s->drift)
+        dp_set_vector(*s->drift, v, v3_sub(v3_scale(v3_load(sum + ROW_POSITION), share), s->surface->fields.points[v]));
+}
+
 static void blur_patches(void *context, size_t begin, size_t end, int worker) {
     const smoothing *s = context;
     search found;
@@ -153,44 +174,109 @@ static void blur_patches(void *context, size_t begin, size_t end, int worker) {
         dp_neighborhood near = {found.x, found.y, found.z, found.weights, found.rows, find_near(s, p, &found)};
         for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
             uint32_t v = s->members[m];
-            v3 point = s->surface->fields.points[v];
             float sum[DP_ROW];
-            s->kernels->sum_rows(&near, s->rows, point, BELL_REACH * s->scale, sum);
-            float share = 1 / sum[ROW_AREA];
-            for (size_t c = 0; c < s->channel_count; c++) s->channels[c][v] = sum[ROW_CHANNELS + c] * share;
-            if (s->drift) dp_set_vector(*s->drift, v, v3_sub(v3_scale(v3_load(sum + ROW_POSITION), share), point));
+            s->kernels->sum_rows(&near, s->rows, s->surface->fields.points[v], BELL_REACH * s->scale, sum);
+            store_mean(s, v, sum);
         }
     }
 }
 
+static bool make_patches(smoothing *s, float scale, dp_pool *pool, int threads) {
+    size_t vertices = s->surface->vertex_count, spans = (vertices + SPAN - 1) / SPAN;
+    // Below this, positions in single precision cannot place a vertex under its own bell.
+    s->scale = dp_max(scale, 1e-6f);
+    s->patch_of = dp_pool_new(pool, uint32_t, vertices), s->members = dp_pool_new(pool, uint32_t, vertices);
+    s->member_starts = dp_pool_new(pool, uint32_t, vertices + 1);
+    s->span_starts = dp_pool_new(pool, uint32_t, spans + 1);
+    if (pool->failed) return false;
+    dp_parallel_for(threads, vertices, SPAN, grow_patches, s);
+    number_patches(s, spans);
+    size_t count = s->patch_count = s->span_starts[spans];
+    s->patches = dp_pool_new(pool, patch, count), s->rows = dp_pool_new(pool, float, count *DP_ROW);
+    s->links = dp_pool_new(pool, uint32_t, count * MOST_LINKS), s->link_counts = dp_pool_new(pool, uint32_t, count);
+    s->seen = dp_pool_new(pool, uint32_t, count * (size_t)threads);
+    if (!pool->failed) dp_parallel_for(threads, count, 1 << 11, sum_patches, s);
+    return !pool->failed;
+}
+
 bool dp_smooth(const dp_surface *surface, float scale, float *const *channels, size_t channel_count,
                const dp_vectors *drift, dp_workers workers) {
-    size_t vertices = surface->vertex_count, spans = (vertices + SPAN - 1) / SPAN;
     dp_pool pool = {0};
-    // Below this, positions in single precision cannot place a vertex under its own bell.
     smoothing s = {.surface = surface,
                    .kernels = workers.kernels,
-                   .scale = dp_max(scale, 1e-6f),
                    .channels = channels,
                    .channel_count = channel_count,
                    .drift = drift};
-    s.patch_of = dp_pool_new(&pool, uint32_t, vertices), s.members = dp_pool_new(&pool, uint32_t, vertices);
-    s.member_starts = dp_pool_new(&pool, uint32_t, vertices + 1),
-    s.span_starts = dp_pool_new(&pool, uint32_t, spans + 1);
-    if (!pool.failed) {
-        dp_parallel_for(workers.threads, vertices, SPAN, grow_patches, &s);
-        number_patches(&s, spans);
-        s.patch_count = s.span_starts[spans];
-        s.patches = dp_pool_new(&pool, patch, s.patch_count), s.rows = dp_pool_new(&pool, float, s.patch_count *DP_ROW);
-        s.links = dp_pool_new(&pool, uint32_t, s.patch_count * MOST_LINKS),
-        s.link_counts = dp_pool_new(&pool, uint32_t, s.patch_count);
-        s.seen = dp_pool_new(&pool, uint32_t, s.patch_count * (size_t)workers.threads);
-    }
-    bool ok = !pool.failed;
-    if (ok) {
-        dp_parallel_for(workers.threads, s.patch_count, 1 << 11, sum_patches, &s);
-        dp_parallel_for(workers.threads, s.patch_count, 1 << 11, blur_patches, &s);
-    }
+    bool ok = make_patches(&s, scale, &pool, workers.threads);
+    if (ok) dp_parallel_for(workers.threads, s.patch_count, 1 << 11, blur_patches, &s);
     dp_pool_free(&pool);
     return ok;
+}
+
+// A sparse matrix from patches to vertices, with a line for each of `members`.
+struct dp_blur {
+    smoothing patched;
+    size_t *starts;
+    dp_term *terms; // NULL while they are counted
+};
+
+static void list_terms(void *context, size_t begin, size_t end, int worker) {
+    const dp_blur *blur = context;
+    const smoothing *s = &blur->patched;
+    float inverse = 1 / (BELL_REACH * s->scale * BELL_REACH * s->scale);
+    search found;
+    found.seen = s->seen + (size_t)worker * s->patch_count;
+    for (size_t p = begin; p < end; p++) {
+        size_t near = find_near(s, p, &found);
+        for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
+            size_t count = 0;
+            for (size_t i = 0; i < near; i++) {
+                v3 offset = v3_sub((v3){found.x[i], found.y[i], found.z[i]}, s->surface->fields.points[s->members[m]]);
+                float bell = 1 - v3_dot(offset, offset) * inverse, weight = bell * bell * bell * found.weights[i];
+                if (weight > 0 && blur->terms) blur->terms[blur->starts[m] + count] = (dp_term){found.rows[i], weight};
+                count += weight > 0;
+            }
+            if (!blur->terms) blur->starts[m + 1] = count;
+        }
+    }
+}
+
+dp_blur *dp_blur_create(const dp_surface *surface, float scale, dp_pool *pool, dp_workers workers) {
+    dp_blur *blur = dp_pool_new(pool, dp_blur, 1);
+    if (!blur) return NULL;
+    smoothing *s = &blur->patched;
+    s->surface = surface;
+    blur->starts = dp_pool_new(pool, size_t, surface->vertex_count + (size_t)1);
+    if (!make_patches(s, scale, pool, workers.threads)) return NULL;
+    dp_parallel_for(workers.threads, s->patch_count, 1 << 11, list_terms, blur);
+    for (size_t m = 0; m < surface->vertex_count; m++) blur->starts[m + 1] += blur->starts[m];
+    blur->terms = dp_pool_new(pool, dp_term, blur->starts[surface->vertex_count]);
+    if (!blur->terms) return NULL;
+    memset(s->seen, 0, s->patch_count * (size_t)workers.threads * sizeof *s->seen);
+    dp_parallel_for(workers.threads, s->patch_count, 1 << 11, list_terms, blur);
+    const void *spent[] = {s->patch_of, s->patches, s->links, s->link_counts, s->seen};
+    for (size_t i = 0; i < DP_COUNT_OF(spent); i++) dp_pool_release(pool, spent[i]);
+    return blur;
+}
+
+static void sum_rows(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    for (size_t p = begin; p < end; p++) sum_row(context, p);
+}
+
+static void apply_terms(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const dp_blur *blur = context;
+    const smoothing *s = &blur->patched;
+    for (size_t m = begin; m < end; m++) {
+        float sum[DP_ROW];
+        s->kernels->sum_terms(blur->terms + blur->starts[m], blur->starts[m + 1] - blur->starts[m], s->rows, sum);
+        store_mean(s, s->members[m], sum);
+    }
+}
+
+void dp_blur_apply(dp_blur *blur, float *const *channels, size_t channel_count, const dp_vectors *drift,
+                   dp_workers workers) {
+    smoothing *s = &blur->patched;
+    s->kernels = workers.kernels, s->channels = channels, s->channel_count = channel_count, s->drift = drift;
+    dp_parallel_for(workers.threads, s->patch_count, 1 << 11, sum_rows, s);
+    dp_parallel_for(workers.threads, s->surface->vertex_count, 1 << 12, apply_terms, blur);
 }

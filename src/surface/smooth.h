@@ -10,3 +10,10 @@
 // the same blur would add to each vertex's position. False when memory runs out.
 bool dp_smooth(const dp_surface *surface, float scale, float *const *channels, size_t channel_count,
                const dp_vectors *drift, dp_workers workers);
+
+// The same blur, with the weights that it has on the surface as that now lies. They stay with the vertices while it
+// deforms, which is faster than finding them again, and cannot flicker. NULL when memory runs out.
+typedef struct dp_blur dp_blur;
+dp_blur *dp_blur_create(const dp_surface *surface, float scale, dp_pool *pool, dp_workers workers);
+void dp_blur_apply(dp_blur *blur, float *const *channels, size_t channel_count, const dp_vectors *drift,
+                   dp_workers workers);

@@ -28,9 +28,20 @@ typedef struct dp_surface {
 
     bool solid; // every part has an inside, which can be seen only through its holes
     DP_ARRAY(dp_hole_edge) holes;
+    struct dp_rim *rims; // for each of those, while their points may move
 
     bool shaped;     // normals, curvature and gradient weights are there
     float smoothing; // their scale: the standard deviation of the blur
+
+    // One that deforms keeps the scratch arrays of its preparation, and smooths with the weights of its first pose.
+    bool deforms;
+    uint32_t instance; // in the scene: one that shows it
+    uint32_t version;  // changes with the points
+    dp_transform stretch;
+    uint32_t *face_normals;
+    dp_pool shape_scratch;
+    dp_vectors tensor[2];
+    struct dp_blur *blur;
 } dp_surface;
 
 // How to do the work.
@@ -39,13 +50,20 @@ typedef struct dp_workers {
     int threads;
 } dp_workers;
 
-// Functions here return false when memory runs out. Free the surface either way.
-bool dp_surface_build(dp_surface *surface, const dp_mesh *mesh, const dp_transform *stretch, double crease_angle,
-                      dp_workers workers);
+// Completes a surface that has its `mesh`, `stretch` and `deforms`. Functions here return false when memory runs out.
+// Free the surface either way.
+bool dp_surface_build(dp_surface *surface, double crease_angle, dp_workers workers);
 void dp_surface_free(dp_surface *surface);
 
 // Finds normals, curvature and gradient weights at a scale, unless they are already at it.
 bool dp_surface_shape(dp_surface *surface, float smoothing, dp_workers workers);
+
+// Moves a surface that `deforms` to other positions of its mesh's vertices, and renews all that follows from them.
+bool dp_surface_deform(dp_surface *surface, const v3 *positions, const dp_transform *stretch, dp_workers workers);
+// Its steps.
+void dp_measure_blocks(dp_surface *surface, dp_workers workers);
+void dp_cap_holes(dp_surface *surface);
+bool dp_surface_reshape(dp_surface *surface, dp_workers workers);
 
 // The steps of dp_surface_build. The first uses the topology up.
 bool dp_split_into_rings(dp_surface *surface, dp_topology *topology);

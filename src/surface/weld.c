@@ -38,20 +38,35 @@ static uint32_t list_vertices(dp_topology *topology, const dp_transform *stretch
     return count;
 }
 
+// Whether two of the mesh's vertices stay together throughout its clip. Rounded skin weights part a seam slightly.
+static bool move_together(const dp_topology *topology, uint32_t a, uint32_t b) {
+    const v3 *paths = topology->mesh->paths;
+    return !paths || v3_length(v3_sub(paths[a], paths[b])) * topology->scale < 2e-3;
+}
+
+// Among the latest welded vertices from `first` on, which lie at one point: the one that this joins, or the next.
+static uint32_t find_companion(const dp_topology *topology, uint32_t first, uint32_t source) {
+    enum { MOST_TRIED = 64 };
+    if (topology->vertex_count - first > MOST_TRIED) first = topology->vertex_count - MOST_TRIED;
+    while (first < topology->vertex_count && !move_together(topology, topology->source_vertices[first], source))
+        first++;
+    return first;
+}
+
 static void merge_sorted(dp_topology *topology, uint64_t *pairs, uint32_t count, v3 *points, uint32_t *renumbered) {
     for (uint32_t begin = 0, end; begin < count; begin = end) {
         for (end = begin + 1; end < count && dp_pair_key(pairs[end]) == dp_pair_key(pairs[begin]);) end++;
         if (end - begin > 1) qsort_r(pairs + begin, end - begin, sizeof *pairs, compare_points, points);
     }
     v3 last = {NAN, NAN, NAN};
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0, first = 0; i < count; i++) {
         uint32_t source = dp_pair_value(pairs[i]);
         v3 point = points[source];
-        if (point.x != last.x || point.y != last.y || point.z != last.z) {
-            topology->points[topology->vertex_count] = last = point;
-            topology->source_vertices[topology->vertex_count++] = source;
-        }
-        renumbered[source] = topology->vertex_count - 1;
+        if (point.x != last.x || point.y != last.y || point.z != last.z) first = topology->vertex_count;
+        renumbered[source] = find_companion(topology, first, source);
+        if (renumbered[source] < topology->vertex_count) continue;
+        topology->points[topology->vertex_count] = last = point;
+        topology->source_vertices[topology->vertex_count++] = source;
     }
 }
 
@@ -107,11 +122,13 @@ static uint32_t *grid_head(const seam_grid *grid, v3 cell) {
 }
 
 // An earlier border vertex within reach of this one, or else the vertex itself, which then joins the grid.
-static uint32_t find_or_add(seam_grid *grid, const v3 *points, const float *reaches, uint32_t vertex) {
+static uint32_t find_or_add(seam_grid *grid, const dp_topology *topology, const float *reaches, uint32_t vertex) {
+    const v3 *points = topology->points;
     dp_box cells = {grid_cell(grid, points[vertex], -grid->gap), grid_cell(grid, points[vertex], grid->gap)};
     for (int corner = 0; corner < 8; corner++)
         for (uint32_t entry = *grid_head(grid, dp_box_corner(cells, corner)); entry; entry = grid->next[entry - 1])
-            if (v3_length(v3_sub(points[entry - 1], points[vertex])) <= dp_min(reaches[entry - 1], reaches[vertex]))
+            if (v3_length(v3_sub(points[entry - 1], points[vertex])) <= dp_min(reaches[entry - 1], reaches[vertex]) &&
+                move_together(topology, topology->source_vertices[entry - 1], topology->source_vertices[vertex]))
                 return entry - 1;
     uint32_t *head = grid_head(grid, grid_cell(grid, points[vertex], 0));
     grid->next[vertex] = *head;
@@ -142,7 +159,7 @@ bool dp_weld_seams(dp_topology *topology, bool *changed) {
             reaches[a] = dp_max(reaches[a], reach), reaches[b] = dp_max(reaches[b], reach);
         }
         for (uint32_t v = 0; v < topology->vertex_count; v++) {
-            merged[v] = reaches[v] > 0 ? find_or_add(&grid, topology->points, reaches, v) : v;
+            merged[v] = reaches[v] > 0 ? find_or_add(&grid, topology, reaches, v) : v;
             *changed |= merged[v] != v;
         }
         if (*changed) renumber_corners(&(renumbering){topology->triangles, merged, topology->triangles}, 0, corners, 0);

@@ -12,7 +12,8 @@ enum { SMALL_MESH = 20000 };
 // An instance's linear map as a similarity after a stretch. Instances of a mesh with one stretch share a surface.
 typedef struct split_instance {
     uint32_t mesh, instance, surface;
-    float key[6]; // the stretch, rounded
+    uint32_t loner; // if its stretch changes, so that it shares with none: its instance + 1
+    float key[6];   // the stretch, rounded
     dp_transform stretch, similarity;
 } split_instance;
 
@@ -45,8 +46,15 @@ static void split_transform(const dp_transform *t, split_instance *split) {
         similar ? *t : (dp_transform){d3_scale(x, size), d3_scale(y, size), d3_scale(z, size), t->origin};
 }
 
+void dp_split_transform(const dp_transform *transform, dp_transform *stretch, dp_transform *similarity) {
+    split_instance split;
+    split_transform(transform, &split);
+    *stretch = split.stretch, *similarity = split.similarity;
+}
+
 static int compare_shapes(const split_instance *a, const split_instance *b) {
     if (a->mesh != b->mesh) return a->mesh < b->mesh ? -1 : 1;
+    if (a->loner != b->loner) return a->loner < b->loner ? -1 : 1;
     for (int i = 0; i < 6; i++)
         if (a->key[i] != b->key[i]) return a->key[i] < b->key[i] ? -1 : 1;
     return 0;
@@ -62,7 +70,7 @@ typedef struct preparation {
     dp_world *world;
     dp_workers workers;
     bool (*prepare)(const struct preparation *p, size_t surface, dp_workers workers);
-    const split_instance **firsts; // for each surface: an instance of it
+    const dp_scene *posed;
     double crease_angle;
     float smoothing;
     bool adapt;
@@ -70,8 +78,11 @@ typedef struct preparation {
 } preparation;
 
 static bool build_surface(const preparation *p, size_t i, dp_workers workers) {
-    dp_surface *surface = p->world->surfaces.items + i;
-    return dp_surface_build(surface, surface->mesh, &p->firsts[i]->stretch, p->crease_angle, workers);
+    return dp_surface_build(p->world->surfaces.items + i, p->crease_angle, workers);
+}
+
+static bool deform_surface(const preparation *p, size_t i, dp_workers workers) {
+    return dp_deform_to_pose(p->world, i, p->posed, workers);
 }
 
 static bool shape_surface(const preparation *p, size_t i, dp_workers workers) {
@@ -102,12 +113,12 @@ static bool prepare_all(preparation *p, const char *stage, const dp_progress *pr
 }
 
 // From a surface's coordinates to the scene's.
-static dp_transform surface_to_scene(const dp_world *world, const split_instance *split) {
-    const dp_surface *surface = world->surfaces.items + split->surface;
-    const dp_transform *t = &split->similarity;
-    return (dp_transform){
-        d3_scale(t->x, 1 / surface->scale), d3_scale(t->y, 1 / surface->scale), d3_scale(t->z, 1 / surface->scale),
-        dp_transform_point(&world->scene->instances.items[split->instance].transform, surface->mesh->origin)};
+static dp_transform surface_to_scene(const dp_surface *surface, const dp_scene *scene, const dp_instance *instance,
+                                     const dp_transform *similarity) {
+    double shrink = 1 / surface->scale;
+    return (dp_transform){d3_scale(similarity->x, shrink), d3_scale(similarity->y, shrink),
+                          d3_scale(similarity->z, shrink),
+                          dp_transform_point(&instance->transform, scene->meshes.items[instance->mesh].origin)};
 }
 
 typedef struct extent {
@@ -134,32 +145,46 @@ static void extend_by_surface(extent *e, const dp_surface *surface, const dp_tra
 
 static void measure_scene(dp_world *world, const split_instance *splits, size_t count) {
     extent e = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    const dp_bounds *swept = world->scene->swept;
+    if (swept) e = (extent){swept->low, swept->high};
     for (size_t i = 0; i < count; i++) {
-        dp_transform t = surface_to_scene(world, splits + i);
-        if (world->surfaces.items[splits[i].surface].triangle_count)
-            extend_by_surface(&e, world->surfaces.items + splits[i].surface, &t);
+        const dp_surface *surface = world->surfaces.items + splits[i].surface;
+        const dp_instance *instance = world->scene->instances.items + splits[i].instance;
+        dp_transform t = surface_to_scene(surface, world->scene, instance, &splits[i].similarity);
+        if (surface->triangle_count && !(instance->motion && swept)) extend_by_surface(&e, surface, &t);
     }
     world->center = d3_lerp(e.low, e.high, 0.5);
     world->diagonal = d3_length(d3_sub(e.high, e.low));
     world->box = (dp_box){v3_from(dp_scene_to_world(world, e.low)), v3_from(dp_scene_to_world(world, e.high))};
 }
 
+void dp_place(const dp_world *world, const dp_scene *posed, dp_placement *placement) {
+    static const float SPECK = 1e-9f; // far below a pixel; the inverse of less would overflow
+    const dp_instance *instance = posed->instances.items + placement->instance;
+    const dp_surface *surface = world->surfaces.items + placement->surface;
+    dp_transform stretch, t;
+    dp_split_transform(&instance->transform, &stretch, &t);
+    t = surface_to_scene(surface, posed, instance, &t);
+    t = (dp_transform){d3_scale(t.x, 1 / world->diagonal), d3_scale(t.y, 1 / world->diagonal),
+                       d3_scale(t.z, 1 / world->diagonal), dp_scene_to_world(world, t.origin)};
+    placement->absent = instance->absent || (float)d3_length(t.x) < SPECK;
+    if (placement->absent) t = (dp_transform){{SPECK, 0, 0}, {0, SPECK, 0}, {0, 0, SPECK}, t.origin};
+    placement->object = instance->object, placement->scale = (float)d3_length(t.x);
+    placement->to_world = t, placement->to_surface = dp_transform_inverse(&t);
+    placement->box = dp_map_box(&t, surface->box);
+}
+
 static void place_instances(dp_world *world, const split_instance *splits, size_t count) {
     for (size_t i = 0, seen = 0; i < count; i++) {
         uint32_t s = splits[i].surface;
         if (!world->surfaces.items[s].triangle_count) continue;
-        dp_transform t = surface_to_scene(world, splits + i);
-        t = (dp_transform){d3_scale(t.x, 1 / world->diagonal), d3_scale(t.y, 1 / world->diagonal),
-                           d3_scale(t.z, 1 / world->diagonal), dp_scene_to_world(world, t.origin)};
-        float scale = (float)d3_length(t.x);
+        dp_placement placement = {.surface = s, .instance = splits[i].instance};
+        dp_place(world, world->scene, &placement);
         seen = i && splits[i - 1].surface == s ? seen + 1 : 1;
-        world->least_scales[s] = seen == 1 ? scale : dp_min(world->least_scales[s], scale);
-        world->mean_scales[s] += (scale - world->mean_scales[s]) / (float)seen;
-        if (scale < 1e-9f) continue; // far below a pixel, and its inverse would overflow
-        world->placements.items[world->placements.count++] =
-            (dp_placement){s,     world->scene->instances.items[splits[i].instance].object,
-                           t,     dp_transform_inverse(&t),
-                           scale, dp_map_box(&t, world->surfaces.items[s].box)};
+        world->least_scales[s] = seen == 1 ? placement.scale : dp_min(world->least_scales[s], placement.scale);
+        world->mean_scales[s] += (placement.scale - world->mean_scales[s]) / (float)seen;
+        if (!placement.absent || world->scene->instances.items[placement.instance].motion)
+            world->placements.items[world->placements.count++] = placement;
     }
 }
 
@@ -167,8 +192,9 @@ static size_t split_instances(const dp_scene *scene, split_instance *splits) {
     size_t count = 0;
     for (size_t i = 0; i < scene->instances.count; i++) {
         const dp_instance *instance = scene->instances.items + i;
-        if (scene->objects.items[instance->object].hidden) continue;
-        splits[count] = (split_instance){.mesh = instance->mesh, .instance = i};
+        if (scene->objects.items[instance->object].hidden || (instance->absent && !instance->motion)) continue;
+        splits[count] = (split_instance){
+            .mesh = instance->mesh, .instance = i, .loner = instance->motion == DP_STRETCHING ? i + 1 : 0};
         split_transform(&instance->transform, splits + count++);
     }
     qsort(splits, count, sizeof *splits, compare_instances);
@@ -178,14 +204,16 @@ static size_t split_instances(const dp_scene *scene, split_instance *splits) {
 static bool build(dp_world *world, preparation *p, dp_pool *scratch, const dp_progress *progress, dp_error *error) {
     const dp_scene *scene = world->scene;
     split_instance *splits = dp_pool_new(scratch, split_instance, scene->instances.count);
-    p->firsts = dp_pool_new(scratch, const split_instance *, scene->instances.count);
     if (scratch->failed) return dp_fail_memory(error);
     size_t count = split_instances(scene, splits);
     for (size_t i = 0; i < count; i++) {
         if (!i || compare_shapes(splits + i - 1, splits + i)) {
-            p->firsts[world->surfaces.count] = splits + i;
-            if (!dp_array_push(&world->surfaces, (dp_surface){.mesh = scene->meshes.items + splits[i].mesh}))
-                return dp_fail_memory(error);
+            const dp_mesh *mesh = scene->meshes.items + splits[i].mesh;
+            dp_surface surface = {.mesh = mesh,
+                                  .deforms = mesh->deforms || splits[i].loner,
+                                  .instance = splits[i].instance,
+                                  .stretch = splits[i].stretch};
+            if (!dp_array_push(&world->surfaces, surface)) return dp_fail_memory(error);
         }
         splits[i].surface = world->surfaces.count - 1;
     }
@@ -217,6 +245,14 @@ bool dp_world_shape(dp_world *world, float smoothing, bool adapt, dp_workers wor
     preparation p = {
         .world = world, .workers = workers, .prepare = shape_surface, .smoothing = smoothing, .adapt = adapt};
     return prepare_all(&p, "finding curvature", progress, error);
+}
+
+bool dp_world_pose(dp_world *world, const dp_scene *posed, dp_workers workers) {
+    preparation p = {.world = world, .workers = workers, .prepare = deform_surface, .posed = posed};
+    bool ok = prepare_all(&p, NULL, NULL, NULL);
+    dp_place_in_pose(world, posed);
+    world->version++;
+    return ok;
 }
 
 void dp_world_free(dp_world *world) {

@@ -11,6 +11,8 @@ typedef struct dp_placement {
     dp_transform to_world, to_surface;
     float scale; // world length of a unit on the surface
     dp_box box;  // in the world; may be loose
+    uint32_t instance;
+    bool absent; // scaled to nothing in this pose: it is a speck, and has no lines
 } dp_placement;
 
 typedef struct dp_world {
@@ -22,6 +24,9 @@ typedef struct dp_world {
     DP_ARRAY(dp_surface) surfaces;
     DP_ARRAY(dp_placement) placements;
     float *least_scales, *mean_scales; // for each surface, over its placements
+
+    // From pose to pose only points, placements' maps and what follows from them change, and `version` with them.
+    uint64_t version;
 } dp_world;
 
 // Free the world even if this fails.
@@ -32,6 +37,17 @@ void dp_world_free(dp_world *world);
 // Shapes every surface; `smoothing` is a world length. To `adapt` is to use dp_smoothing_for.
 bool dp_world_shape(dp_world *world, float smoothing, bool adapt, dp_workers workers, const dp_progress *progress,
                     dp_error *error);
+
+// Moves the world to a pose of the scene that it was built from. False when memory runs out.
+bool dp_world_pose(dp_world *world, const dp_scene *posed, dp_workers workers);
+// Its steps: for each surface, then once.
+bool dp_deform_to_pose(dp_world *world, size_t surface, const dp_scene *posed, dp_workers workers);
+void dp_place_in_pose(dp_world *world, const dp_scene *posed);
+
+// A linear map as a similarity after a stretch.
+void dp_split_transform(const dp_transform *transform, dp_transform *stretch, dp_transform *similarity);
+// Completes a placement that has its surface and instance.
+void dp_place(const dp_world *world, const dp_scene *posed, dp_placement *placement);
 
 static inline d3 dp_scene_to_world(const dp_world *world, d3 point) {
     return d3_scale(d3_sub(point, world->center), 1 / world->diagonal);
