@@ -46,10 +46,12 @@ static bool follow_past(dp_coherer *c, bool same_lines) {
 
 bool dp_cohere_curves(dp_coherer *c, dp_observer observer, const dp_coherence_weights *weights, int threads,
                       const dp_curves *curves) {
-    c->observer = observer, c->weights = *weights, c->threads = threads, c->kind = DP_FRAME_FIRST;
+    c->observer = observer, c->weights = *weights, c->threads = threads, c->kind = DP_FRAME_FIRST, c->failed = false;
     uint64_t lines = hash_lines(curves);
     bool started = c->started;
     c->started = false; // until this frame is whole
+    while (c->workers.count < (size_t)threads)
+        if (!dp_array_push(&c->workers, (dp_coherence_worker){0})) return false;
     if (started && !follow_past(c, lines == c->past_lines)) return false;
     c->past_lines = lines;
 

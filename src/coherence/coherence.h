@@ -69,6 +69,7 @@ typedef struct dp_coherer {
     dp_coherence_weights weights;
     int threads;
     dp_frame_kind kind;
+    _Atomic bool failed;            // memory ran out in a parallel loop
     float mean_motion, most_motion; // dots
     DP_ARRAY(dp_sample) samples;    // for each point of the past
     DP_ARRAY(dp_match) matches;     // for each point of the present

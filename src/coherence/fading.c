@@ -25,10 +25,8 @@ static bool is_still_seen(const dp_observer *observer, const dp_curve *curve, v3
 // An end bends over to the line that carries on from it.
 static void bend_end(const dp_view *view, dp_point *tip, ptrdiff_t inward, size_t count, v2 slip) {
     size_t reach = count - 1 < BEND_POINTS ? count - 1 : BEND_POINTS;
-    for (size_t step = 0; step < reach; step++, tip += inward) {
-        v2 shift = v2_scale(slip, 1 - (float)step / (float)reach);
-        tip->xy = v2_add(tip->xy, shift), tip->xyz = dp_shift_on_page(view, tip->xyz, shift);
-    }
+    for (size_t step = 0; step < reach; step++, tip += inward)
+        dp_shift_point(view, tip, v2_scale(slip, 1 - (float)step / (float)reach));
 }
 
 // Adds the past's points from `first` to `last`, and a claimed one at each end to reach the living line.

@@ -6,11 +6,11 @@
 #include "lines/families.h"
 
 // In dots.
-static const float REACH = 4, MOST_REACH = 10;
-static const float REACH_A_MOTION = 0.2f; // a line slides further over a surface that moves fast
-static const float EDGE_REACH = 2.2f;     // a line that only comes out beside an edge does not descend from it
-static const float CLOSE = 1;             // nothing is searched for a better match than this
-static const float OVERHANG = 1;          // beyond the end of a line
+static const float REACH = 3.7f, MOST_REACH = 9;     // a line that jumps further fades out here and in there
+static const float FAST = 12, REACH_A_MOTION = 0.3f; // lines slide further over a surface that moves faster than this
+static const float EDGE_REACH = 2.2f; // a line that only comes out beside an edge does not descend from it
+static const float CLOSE = 1;         // nothing is searched for a better match than this
+static const float OVERHANG = 1;      // beyond the end of a line
 static const float SWITCH_COST = 1, FADING_COST = 1, OTHER_OBJECT_COST = 1.5f;
 static const float NEIGHBOURHOOD = 24;
 
@@ -23,6 +23,7 @@ typedef struct seeker {
     const dp_curve *curve;
     const dp_point *point;
     v2 direction;
+    float lag; // that it may take up
 } seeker;
 
 typedef struct candidate {
@@ -33,11 +34,11 @@ typedef struct candidate {
 static const candidate NONE = {{.sample = DP_NO_MATCH}, INFINITY};
 
 static float reach_for(float motion) {
-    return dp_min(REACH + REACH_A_MOTION * motion, MOST_REACH);
+    return dp_min(REACH + REACH_A_MOTION * dp_max(motion - FAST, 0), MOST_REACH);
 }
 
 static float reach_between(const seeker *s, const dp_point *old, float motion) {
-    if (old->type == s->point->type) return reach_for(motion);
+    if (old->type == s->point->type) return reach_for(motion) + s->lag;
     const dp_family *family = dp_family_of(s->point->type);
     if (family->highlight != dp_family_of(old->type)->highlight) return 0;
     return !family->structural && dp_family_of(old->type)->structural ? EDGE_REACH : reach_for(motion);
@@ -74,7 +75,7 @@ static candidate follow(const seeker *s, uint32_t at) {
 static candidate search(const seeker *s, candidate best) {
     const dp_coherer *c = s->c;
     float gap = 0.75f * POINTS_AN_ENTRY * DP_POINT_SPACING;
-    float reach = dp_min(reach_for(c->most_motion), best.cost) + 0.5f * gap;
+    float reach = dp_min(reach_for(c->most_motion) + s->lag, best.cost) + 0.5f * gap;
     best.cost -= SWITCH_COST;
     DP_EACH_NEAR(entry, &c->grid, s->point->xy, reach) {
         v2 offset = v2_sub(s->point->xy, entry->xy);
@@ -103,8 +104,10 @@ static void drop_small_groups(const dp_coherer *c, dp_match *matches, size_t cou
 
 static void find_matches(const dp_coherer *c, const dp_curve *curve, const dp_point *points, dp_match *matches) {
     candidate found = NONE;
+    bool lags = !dp_family_of(curve->type)->structural;
     for (size_t i = 0; i < curve->count; i++) {
-        seeker s = {c, curve, points + i, dp_direction_at(points, curve->count, i, 1)};
+        seeker s = {c, curve, points + i, dp_direction_at(points, curve->count, i, 1),
+                    lags && points[i].type == curve->type ? DP_MOST_LAG : 0};
         if (dp_is_matched(found.match)) {
             uint32_t at = found.match.sample, next = found.match.opposed ? at - (at > 0) : at + 1;
             found = follow(&s, c->samples.items[next].curve == c->samples.items[at].curve ? next : at);
@@ -162,15 +165,17 @@ static float motion_of(const dp_coherer *c, const dp_curve *curve, const dp_poin
     return motion;
 }
 
-static void match_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    const dp_coherer *c = context;
+static void match_curves(void *context, size_t begin, size_t end, int worker) {
+    dp_coherer *c = context;
     for (size_t index = begin; index < end; index++) {
         dp_curve *curve = c->present.curves.curves.items + index;
         dp_point *points = dp_points_of(&c->present.curves, curve);
         dp_match *matches = c->matches.items + curve->first;
         find_matches(c, curve, points, matches);
         c->motions.items[index] = motion_of(c, curve, points, matches);
-        if (c->motions.items[index] < c->weights.motion_limit) orient(c, curve, points, matches);
+        if (c->motions.items[index] >= c->weights.motion_limit) continue;
+        orient(c, curve, points, matches);
+        if (!dp_steady_curve(c, index, &c->workers.items[worker].rows)) c->failed = true;
     }
 }
 
@@ -187,14 +192,12 @@ static bool index_past(dp_coherer *c) {
 }
 
 static void claim_samples(dp_coherer *c) {
-    const dp_point *old = c->past.curves.points.items;
     for (size_t i = 0; i < c->matches.count; i++) {
         dp_match match = c->matches.items[i];
         if (!dp_is_matched(match)) continue;
         dp_sample *sample = c->samples.items + match.sample;
         sample[0].claimed = sample[1].claimed = true;
-        sample[0].slip = sample[1].slip = v2_sub(c->present.curves.points.items[i].xy,
-                                                 v2_lerp(old[match.sample].xy, old[match.sample + 1].xy, match.along));
+        sample[0].slip = sample[1].slip = v2_sub(c->present.curves.points.items[i].xy, dp_matched_place(c, match));
     }
 }
 
@@ -205,5 +208,5 @@ bool dp_match_curves(dp_coherer *c) {
         return false;
     dp_parallel_for(c->threads, present->curves.count, CURVES_A_TASK, match_curves, c);
     claim_samples(c);
-    return true;
+    return !c->failed;
 }

@@ -14,7 +14,6 @@ enum { BRIDGED_POINTS = 4, CURVES_A_TASK = 8 };
 typedef struct settling {
     dp_coherer *c;
     const dp_goal *goal;
-    _Atomic bool failed;
 } settling;
 
 // One curve, with every array from its first point.
@@ -25,6 +24,11 @@ typedef struct line {
     dp_history *history;
     float *const *values;
 } line;
+
+dp_energy dp_energy_of(const dp_coherer *c, size_t index) {
+    float least = dp_min(c->most_motion, STIR * (float)c->weights.motion_limit);
+    return dp_energy_at(&c->weights, dp_max(c->motions.items[index], least));
+}
 
 static dp_history history_at(const dp_frame *past, dp_match match) {
     const dp_history *from = past->history.items + match.sample, *to = from + 1;
@@ -141,8 +145,7 @@ static bool settle_curve(const dp_coherer *c, const dp_goal *goal, size_t index,
     } else {
         l.matches = c->matches.items + curve->first;
         find_history(c, &l);
-        float motion = dp_max(c->motions.items[index], dp_min(c->most_motion, STIR * limit));
-        dp_energy energy = dp_energy_at(&c->weights, motion);
+        dp_energy energy = dp_energy_of(c, index);
         if (!(index < c->present.living ? approach_goal(&l, pen, energy, worker) : fade(&l, energy, worker)))
             return false;
         remember_values(&l);
@@ -154,14 +157,11 @@ static bool settle_curve(const dp_coherer *c, const dp_goal *goal, size_t index,
 static void settle_curves(void *context, size_t begin, size_t end, int worker) {
     settling *job = context;
     for (size_t index = begin; index < end; index++)
-        if (!settle_curve(job->c, job->goal, index, job->c->workers.items + worker)) job->failed = true;
+        if (!settle_curve(job->c, job->goal, index, job->c->workers.items + worker)) job->c->failed = true;
 }
 
 bool dp_cohere_style(dp_coherer *c, dp_goal *goal) {
     if (!dp_array_resize(&c->present.history, c->present.curves.points.count)) return false;
-    while (c->workers.count < (size_t)c->threads)
-        if (!dp_array_push(&c->workers, (dp_coherence_worker){0})) return false;
-    settling job = {c, goal, false};
-    dp_parallel_for(c->threads, c->present.curves.curves.count, CURVES_A_TASK, settle_curves, &job);
-    return !job.failed;
+    dp_parallel_for(c->threads, c->present.curves.curves.count, CURVES_A_TASK, settle_curves, &(settling){c, goal});
+    return !c->failed;
 }

@@ -13,6 +13,15 @@ bool dp_carry_past(dp_coherer *c, bool anchored);
 // Fills in matches and motions, claims samples, and turns the present's curves to run as their matches did.
 bool dp_match_curves(dp_coherer *c);
 
+// In dots: how far a line on the surface may trail behind its true place.
+#define DP_MOST_LAG 2.0f
+
+// Moves a matched curve part of the way back to where it was.
+bool dp_steady_curve(const dp_coherer *c, size_t index, dp_banded_rows *rows);
+
+// The weights for a curve of the present, once it is matched.
+dp_energy dp_energy_of(const dp_coherer *c, size_t index);
+
 // Adds the past's lines that nothing has claimed, as far as they can still be seen.
 bool dp_add_fading(dp_coherer *c);
 
@@ -44,4 +53,13 @@ static inline bool dp_is_matched(dp_match match) {
 // The point of the past that is nearest.
 static inline uint32_t dp_nearest_sample(dp_match match) {
     return match.sample + (match.along > 0.5f);
+}
+
+static inline v2 dp_matched_place(const dp_coherer *c, dp_match match) {
+    const dp_point *from = c->past.curves.points.items + match.sample;
+    return v2_lerp(from[0].xy, from[1].xy, match.along);
+}
+
+static inline void dp_shift_point(const dp_view *view, dp_point *point, v2 dots) {
+    point->xy = v2_add(point->xy, dots), point->xyz = dp_shift_on_page(view, point->xyz, dots);
 }
