@@ -83,9 +83,9 @@ static void build_world(dp_rays *rays, const dp_world *world) {
 }
 
 // Embree's scheduler aborts if an allocation fails inside it, so the address space for a build is tried first. Each
-// further thread takes a stack and an arena of the allocator.
+// thread takes a stack and an arena of the allocator.
 static bool has_room(const dp_world *world, int threads) {
-    size_t bytes = ((size_t)32 << 20) + (size_t)(threads - 1) * (80 << 20) + 1024 * world->placements.count;
+    size_t bytes = ((size_t)48 << 20) + (size_t)threads * (80 << 20) + 1024 * world->placements.count;
     for (size_t i = 0; i < world->surfaces.count; i++)
         bytes += 8192 + 96 * (size_t)world->surfaces.items[i].triangle_count;
     void *trial = mmap(NULL, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

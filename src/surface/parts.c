@@ -14,7 +14,7 @@ typedef struct part_sums {
     dp_box box;
     float area, flat_area, plane_area;                 // in all, of facets with over three corners, and with over four
     float bent_length, smoothed_length, marked_length; // of edges that bend: all, and those called smooth and sharp
-    uint32_t facets, bent_edges, steep_edges;
+    uint32_t facets, bent_edges, steep_edges, border_edges;
 } part_sums;
 
 static bool is_flat(const dp_bends *b, uint32_t edge) {
@@ -28,6 +28,7 @@ static void add_triangle(const dp_bends *b, uint32_t triangle, part_sums *sums) 
         float angle = b->angles[edge];
         sums->box = dp_box_with(sums->box, dp_corner_point(b->topology, edge));
         flat += is_flat(b, edge);
+        sums->border_edges += b->topology->twins[edge] == DP_NO_TWIN;
         sums->bent_edges += angle > 1, sums->steep_edges += angle > DP_STEEP;
         if (!b->topology->authored || angle < TELLING_BEND) continue;
         float length = dp_edge_length(b, edge);
@@ -41,13 +42,17 @@ static void add_triangle(const dp_bends *b, uint32_t triangle, part_sums *sums) 
 }
 
 // A part is machined if much of it is flat, or if it is a polyhedron whose every edge is steep.
+// Exporters average normals even over a die, so a closed polyhedron that has no others is not believed.
 static dp_part_traits traits_from(const part_sums *sums) {
+    bool polyhedron = (float)sums->steep_edges >= 0.85f * (float)sums->bent_edges;
+    bool says_sharp = sums->marked_length > 0.02f * sums->bent_length;
     return (dp_part_traits){.size = dp_box_diagonal(sums->box),
                             .machined = sums->flat_area > 0.5f * sums->area || sums->plane_area > 0.2f * sums->area ||
-                                        (float)sums->steep_edges >= 0.85f * (float)sums->bent_edges,
+                                        polyhedron,
                             .low_poly = sums->facets <= MOST_LOW_POLY,
-                            .says_smooth = sums->smoothed_length > 0.02f * sums->bent_length,
-                            .says_sharp = sums->marked_length > 0.02f * sums->bent_length};
+                            .says_smooth = sums->smoothed_length > 0.02f * sums->bent_length &&
+                                           (says_sharp || !polyhedron || sums->border_edges),
+                            .says_sharp = says_sharp};
 }
 
 // Gives each triangle of a machined part the first of those that bends under `angle` connect it to.

@@ -136,7 +136,7 @@ TEST(a_rough_relief_on_a_flat_plaque_has_ridges_and_no_creases) {
     dp_drawing_free(&d), dp_scene_destroy(scene);
 }
 
-typedef enum marking { UNMARKED, FLAT_NORMALS, ROUND_NORMALS, NO_GROUPS, ONE_GROUP, TWO_GROUPS } marking;
+typedef enum marking { UNMARKED, FLAT_NORMALS, ROUND_NORMALS, NO_GROUPS, ONE_GROUP, TWO_GROUPS, ALL_SMOOTH } marking;
 
 // An OBJ file of a capped prism of radius 1 and height 3, whose sides are marked in one of these ways.
 static dp_scene *marked_prism(int sides, marking how) {
@@ -152,7 +152,7 @@ static dp_scene *marked_prism(int sides, marking how) {
     fprintf(file, "vn 0 0 -1\nvn 0 0 1\n");
     for (int i = 0; i < sides; i++) {
         int next = (i + 1) % sides, far = how == ROUND_NORMALS ? next : i;
-        if (how >= NO_GROUPS) fprintf(file, "s %d\n", how == TWO_GROUPS ? 1 + 2 * i / sides : how == ONE_GROUP);
+        if (how >= NO_GROUPS) fprintf(file, "s %d\n", how == TWO_GROUPS ? 1 + 2 * i / sides : how != NO_GROUPS);
         if (normals)
             fprintf(file, "f %d//%d %d//%d %d//%d %d//%d\n", 2 * i + 1, i + 1, 2 * next + 1, far + 1, 2 * next + 2,
                     far + 1, 2 * i + 2, i + 1);
@@ -160,7 +160,7 @@ static dp_scene *marked_prism(int sides, marking how) {
             fprintf(file, "f %d %d %d %d\n", 2 * i + 1, 2 * next + 1, 2 * next + 2, 2 * i + 2);
     }
     for (int top = 0; top < 2; top++) {
-        fprintf(file, how >= NO_GROUPS ? "s off\nf" : "f");
+        fprintf(file, how >= NO_GROUPS && how != ALL_SMOOTH ? "s off\nf" : "f");
         for (int i = 0; i < sides; i++) {
             fprintf(file, " %d", top ? 2 * i + 2 : 2 * (sides - i) - 1);
             if (normals) fprintf(file, "//%d", sides + 1 + top);
@@ -177,8 +177,9 @@ static dp_scene *marked_prism(int sides, marking how) {
 }
 
 TEST(normals_and_smoothing_groups_make_an_octagon_round) {
-    static const int SHARP_SIDES[] = {[UNMARKED] = 8, [FLAT_NORMALS] = 8, [NO_GROUPS] = 8, [TWO_GROUPS] = 2};
-    for (marking how = UNMARKED; how <= TWO_GROUPS; how++)
+    static const int SHARP_SIDES[] = {
+        [UNMARKED] = 8, [FLAT_NORMALS] = 8, [NO_GROUPS] = 8, [TWO_GROUPS] = 2, [ALL_SMOOTH] = 8};
+    for (marking how = UNMARKED; how <= ALL_SMOOTH; how++)
         assert_creases(marked_prism(8, how), 2 * polygon_perimeter(8, 1) + 3 * SHARP_SIDES[how], "marking", how);
 }
 
