@@ -14,5 +14,8 @@ typedef struct dp_camera {
 // frames the scene as large as a 5% margin allows.
 bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error);
 
+// Makes the options ask for this very camera.
+void dp_options_set_camera(dp_options *options, const dp_camera *camera);
+
 // The camera after it has gone round its target by an angle, about its `up`, in the sense in which azimuth grows.
 dp_camera dp_camera_orbit(const dp_camera *camera, double degrees);

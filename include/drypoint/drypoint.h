@@ -14,8 +14,10 @@
 // A call that fails returns false or NULL and fills in the dp_error.
 #pragma once
 
+#include "drypoint/annotation.h"
 #include "drypoint/camera.h"
 #include "drypoint/compare.h"
+#include "drypoint/document.h"
 #include "drypoint/drawing.h"
 #include "drypoint/error.h"
 #include "drypoint/model.h"

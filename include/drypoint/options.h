@@ -114,6 +114,8 @@ typedef struct dp_coherence_weights {
     double motion_limit; // dmax: pixels a frame, on a page 1080 high, from which a stroke is at its goal at once
 } dp_coherence_weights;
 
+typedef struct dp_annotations dp_annotations;
+
 typedef struct dp_options {
     // Lines
     uint32_t lines;                       // DP_LINE_BIT of each family; 0 for the style's own
@@ -147,9 +149,10 @@ typedef struct dp_options {
     dp_framing framing;
 
     // Page
-    int width, height;   // pixels
-    double mm_per_pixel; // the page's size on paper
-    dp_style *style;     // NULL for ink; owned by the options
+    int width, height;                 // pixels
+    double mm_per_pixel;               // the page's size on paper
+    dp_style *style;                   // NULL for ink; owned by the options
+    const dp_annotations *annotations; // or NULL; the caller's
     dp_hidden hidden;
     dp_underlay underlay;
     double line_width; // multiplies the style's widths
@@ -182,6 +185,10 @@ bool dp_options_set(dp_options *options, const char *name, const char *value, dp
 // An option's value as dp_options_set takes it, for the caller to free; `index` picks one of the lights. NULL where
 // there is none: past the last light, for text that is not set, for a style that is no preset, or if memory runs out.
 char *dp_options_get(const dp_options *options, const char *name, size_t index);
+
+// Before an option is set on top of a document's: clears what would overrule it, as an explicit eye would a view, or add
+// to it, as earlier lights would.
+void dp_options_yield_to(dp_options *options, const char *name);
 
 // Checks that every field lies in its range.
 bool dp_options_check(const dp_options *options, dp_error *error);

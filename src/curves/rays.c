@@ -196,6 +196,59 @@ bool dp_ray_hits_placement(const dp_rays *rays, dp_ray ray, uint32_t index, dp_h
     return true;
 }
 
+typedef struct nearest_search {
+    const dp_fields *fields;
+    dp_hit hit; // its distance is in the surface's coordinates
+    bool found;
+} nearest_search;
+
+// The nearest point of a triangle is the foot of the perpendicular, if that is inside it, or else lies on a side.
+static bool try_triangle(struct RTCPointQueryFunctionArguments *arguments) {
+    nearest_search *search = arguments->userPtr;
+    const uint32_t *corners = search->fields->triangles + 3 * (size_t)arguments->primID;
+    d3 origin = d3_from(search->fields->points[corners[0]]),
+       a = d3_sub(d3_from(search->fields->points[corners[1]]), origin),
+       b = d3_sub(d3_from(search->fields->points[corners[2]]), origin), c = d3_sub(b, a);
+    d3 p = d3_sub((d3){arguments->query->x, arguments->query->y, arguments->query->z}, origin), normal = d3_cross(a, b);
+    double area = d3_dot(normal, normal), on_c = fmin(fmax(d3_dot(d3_sub(p, a), c) / d3_dot(c, c), 0), 1);
+    double tries[4][2] = {{d3_dot(d3_cross(p, b), normal) / area, d3_dot(d3_cross(a, p), normal) / area},
+                          {fmin(fmax(d3_dot(p, a) / d3_dot(a, a), 0), 1), 0},
+                          {0, fmin(fmax(d3_dot(p, b) / d3_dot(b, b), 0), 1)},
+                          {1 - on_c, on_c}};
+    for (int k = 0; k < 4 && area > 0; k++) {
+        double u = tries[k][0], v = tries[k][1];
+        float distance = (float)d3_length(d3_step(d3_step(p, a, -u), b, -v));
+        // The order of visits depends on how the tree was built, so ties go to the lower number.
+        bool nearer = distance < search->hit.distance ||
+                      (distance == search->hit.distance && arguments->primID < search->hit.triangle);
+        if (!nearer || u < 0 || v < 0 || u + v > 1 + 1e-9) continue;
+        search->hit = (dp_hit){distance, 0, arguments->primID, (float)u, (float)v}, search->found = true;
+    }
+    arguments->query->radius = search->hit.distance * 1.001f + 1e-6f;
+    return true;
+}
+
+bool dp_nearest_surface(const dp_rays *rays, v3 point, float reach, dp_hit *hit) {
+    v3 margin = {reach, reach, reach};
+    dp_box around = {v3_sub(point, margin), v3_add(point, margin)};
+    bool found = false;
+    for (size_t i = 0; i < rays->world->placements.count; i++) {
+        const dp_placement *placement = rays->world->placements.items + i;
+        if (!dp_boxes_overlap(placement->box, around)) continue;
+        v3 local = dp_map_point(&placement->to_surface, point);
+        nearest_search search = {&rays->world->surfaces.items[placement->surface].fields,
+                                 .hit.distance = reach / placement->scale};
+        struct RTCPointQuery query = {.x = local.x, .y = local.y, .z = local.z, .radius = search.hit.distance};
+        struct RTCPointQueryContext context;
+        rtcInitPointQueryContext(&context);
+        rtcPointQuery(rays->surfaces[placement->surface], &query, &context, try_triangle, &search);
+        if (!search.found) continue;
+        *hit = search.hit, hit->placement = i, found = true;
+        reach = hit->distance *= placement->scale;
+    }
+    return found;
+}
+
 dp_ray dp_ray_within(dp_ray ray, dp_half_space space) {
     float height = height_in(space, ray.origin), climb = v3_dot(space.normal, ray.direction);
     if (climb > 0) ray.near = dp_max(ray.near, -height / climb);

@@ -32,5 +32,8 @@ bool dp_ray_hits(const dp_rays *rays, dp_ray ray, dp_hit *hit);
 // The same, as if one placement were all there is.
 bool dp_ray_hits_placement(const dp_rays *rays, dp_ray ray, uint32_t index, dp_hit *hit);
 
+// Finds the point of any surface that is nearest to a point, if one is within reach.
+bool dp_nearest_surface(const dp_rays *rays, v3 point, float reach, dp_hit *hit);
+
 // The part of a ray that lies in a half-space.
 dp_ray dp_ray_within(dp_ray ray, dp_half_space space);

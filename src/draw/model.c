@@ -1,6 +1,7 @@
 // The pipeline: surfaces, prepared once; then for each view segments, curves and strokes.
 #include "drypoint/model.h"
 
+#include "annotations/annotator.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "curves/refine.h"
@@ -34,6 +35,7 @@ struct dp_model {
     dp_visibility visibility;
     dp_refiner refiner;
     dp_curves curves;
+    dp_annotator annotator;
     dp_goal goal;
     dp_coherer *coherer; // of the stream that is drawing, or NULL
     dp_style *ink;       // for options that have no style; made when first needed
@@ -54,7 +56,7 @@ static void forget_world(dp_model *model) {
     dp_extractor_free(&model->extractor);
     dp_rays_destroy(model->rays);
     dp_world_free(&model->world);
-    model->rays = NULL, model->built = false, model->smoothing = -1;
+    model->rays = NULL, model->built = false, model->smoothing = -1, model->annotator.smoothing = 0;
 }
 
 void dp_model_destroy(dp_model *model) {
@@ -64,6 +66,7 @@ void dp_model_destroy(dp_model *model) {
     dp_visibility_free(&model->visibility);
     dp_refiner_free(&model->refiner);
     dp_curves_free(&model->curves);
+    dp_annotator_free(&model->annotator);
     dp_goal_free(&model->goal);
     dp_style_destroy(model->ink);
     free(model);
@@ -92,7 +95,10 @@ static bool pose_world(dp_model *model, uint64_t version, dp_workers workers, dp
 }
 
 static bool shape_world(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
-    bool automatic = request->options->smooth == DP_AUTO;
+    bool automatic = request->options->smooth == DP_AUTO, repainted;
+    bool painted = dp_paint_smoothing(&model->annotator, &model->world, &repainted);
+    if (repainted) dp_extractor_free(&model->extractor), model->smoothing = -1;
+    if (!painted) return dp_fail_memory(error);
     if (model->smoothing == request->smoothing && model->automatic == automatic) return true;
     model->smoothing = -1;
     // Smoothing and thresholds are chosen at rest, so that they are the same in every pose.
@@ -103,20 +109,27 @@ static bool shape_world(dp_model *model, const dp_request *request, dp_workers w
     return true;
 }
 
+static bool index_world(dp_model *model, int threads, dp_error *error) {
+    if (model->rays) return dp_rays_follow(model->rays, error);
+    if (!dp_report_progress(&model->progress, "indexing for visibility", 0, error)) return false;
+    model->rays = dp_rays_create(&model->world, threads, error);
+    return model->rays && dp_report_progress(&model->progress, "indexing for visibility", 1, error);
+}
+
 // Makes only what the request needs, and completes the request.
 static bool prepare(dp_model *model, dp_request *request, const dp_view *view, dp_workers workers, dp_error *error) {
     bool needs_shape = request->options->underlay != DP_UNDERLAY_NONE;
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
         needs_shape |= dp_wants(request, type) && dp_family_needs_shape(type);
+    if (!dp_place_annotations(&model->annotator, request->options->annotations, &model->world, view))
+        return dp_fail_memory(error);
     if (needs_shape && !shape_world(model, request, workers, error)) return false;
     if (!pose_world(model, model->player.version, workers, error)) return false;
     dp_request_thresholds(request, view, needs_shape ? model->feature_curvature : 0);
+    dp_deepen_search(&model->annotator, request);
     if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
-    if (!dp_extractor_intersect(&model->extractor, request, workers.threads, error)) return false;
-    if (model->rays) return dp_rays_follow(model->rays, error);
-    if (!dp_report_progress(&model->progress, "indexing for visibility", 0, error)) return false;
-    model->rays = dp_rays_create(&model->world, workers.threads, error);
-    return model->rays && dp_report_progress(&model->progress, "indexing for visibility", 1, error);
+    return dp_extractor_intersect(&model->extractor, request, workers.threads, error) &&
+           index_world(model, workers.threads, error);
 }
 
 static dp_draw_report report_on(const dp_model *model, const dp_request *request, dp_workers workers) {
@@ -138,7 +151,7 @@ static bool make_strokes(dp_model *model, const dp_styling *styling, int threads
     dp_observer observer = {&model->world, model->rays, styling->view};
     const dp_coherence_weights *weights = &styling->request->options->weights;
     return (!coherer || dp_cohere_curves(coherer, observer, weights, threads, &model->curves)) &&
-           dp_find_goal(&model->goal, styling, curves, NULL) && (!coherer || dp_cohere_style(coherer, &model->goal)) &&
+           dp_find_goal(&model->goal, styling, curves, &(dp_goal_editor){dp_restyle, &model->annotator}) && (!coherer || dp_cohere_style(coherer, &model->goal)) &&
            dp_make_strokes(styling, curves, &model->goal, drawing) && (!coherer || dp_cohere_strokes(coherer, drawing));
 }
 
@@ -151,8 +164,11 @@ static bool draw_view(dp_model *model, const dp_request *request, const dp_view 
 
     dp_observer observer = {&model->world, model->rays, view};
     if (!dp_find_visible(&model->visibility, &model->extractor, observer, request, workers.threads, &model->curves) ||
+        !dp_paint_detail(&model->annotator, request, &model->curves) ||
         !(request->options->raw || dp_refine(&model->refiner, request, observer, workers.threads, &model->curves)))
         return false;
+    dp_settle_detail(&model->annotator, request, &model->curves);
+    if (!dp_add_lines(&model->annotator, &observer, request, &model->curves)) return false;
     dp_styling styling = {style_of(model, request->options), &model->world, view, request};
     if (!make_strokes(model, &styling, workers.threads, drawing)) return false;
     drawing->report.view_ms = dp_now_ms() - start;
@@ -235,4 +251,25 @@ bool dp_draw_frame(dp_model *model, dp_coherer *coherer, const dp_options *optio
     draw_call call = {model, options, camera, workers, drawing, error, false};
     dp_with_team(workers.threads, run_call, &call);
     return call.ok;
+}
+
+uint32_t dp_annotations_trace(dp_annotations *set, dp_model *model, const dp_options *options, const dp_camera *camera,
+                              const dp_trace *trace, dp_error *error) {
+    dp_options plain = *options;
+    plain.underlay = DP_UNDERLAY_NONE;
+    dp_drawing drawing = {0};
+    bool drawn = dp_draw(model, &plain, camera, &drawing, error);
+    dp_drawing_free(&drawing);
+    if (!drawn) return 0;
+    dp_view view = dp_view_from(&model->world, camera, options);
+    return dp_trace_annotation(set, &(dp_observer){&model->world, model->rays, &view}, &model->curves, camera, trace,
+                               error);
+}
+
+bool dp_annotations_reattach(dp_annotations *set, dp_model *model, const dp_options *options, dp_error *error) {
+    if (!dp_annotations_count(set)) return true;
+    dp_workers workers = {dp_kernels_for(DP_SIMD_AUTO), dp_thread_count(options->threads)};
+    return dp_options_check(options, error) && build_world(model, options->crease_angle, workers, error) &&
+           index_world(model, workers.threads, error) &&
+           (dp_reattach(set, &model->world, model->rays) || dp_fail_memory(error));
 }

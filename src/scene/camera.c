@@ -174,3 +174,13 @@ bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera
     dp_player_free(&player);
     return found;
 }
+
+void dp_options_set_camera(dp_options *options, const dp_camera *camera) {
+    dp_options_yield_to(options, "eye");
+    memcpy(options->eye, camera->eye, sizeof options->eye);
+    memcpy(options->target, camera->target, sizeof options->target);
+    memcpy(options->up, camera->up, sizeof options->up);
+    options->ortho = camera->ortho_height > 0;
+    options->ortho_height = options->ortho && options->scale <= 0 ? camera->ortho_height : DP_AUTO;
+    if (!options->ortho) options->fov = camera->fov;
+}

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdarg.h>
 
-enum { MOST_BYTES = 256 << 20, LINE_WIDTH = 116 };
+enum { MOST_BYTES = 256 << 20, LINE_WIDTH = 116, ROW_WIDTH = 280 };
 
 json_t *dp_json_parse(const char *text, size_t size, const char *name, dp_error *error) {
     if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) text += 3, size -= 3;
@@ -145,11 +145,8 @@ static size_t width_of(json_t *value, size_t room) {
     return width;
 }
 
-static bool is_table(json_t *value) {
-    return json_is_number(json_array_get(json_array_get(value, 0), 0));
-}
-
-// Keys are the formats' own, and need no escapes. A table's rows stay on one line each, however long.
+// Keys are the formats' own, and need no escapes. The items of a list may take a longer line, so that they
+// stand like the rows of a table.
 static bool write_value(json_t *value, int indent, bool on_one_line, FILE *file) {
     char number[DP_NUMBER_SIZE];
     if (json_is_number(value)) return fputs(dp_format_number(json_number_value(value), number), file), true;
@@ -164,7 +161,8 @@ static bool write_value(json_t *value, int indent, bool on_one_line, FILE *file)
         if (!on_one_line) fprintf(file, "\n%*s", indent + 2, "");
         if (member) fprintf(file, "\"%s\": ", json_object_iter_key(member));
         json_t *item = member ? json_object_iter_value(member) : json_array_get(value, i);
-        if (!write_value(item, indent + 2, on_one_line || is_table(value), file)) return false;
+        if (!write_value(item, indent + 2, on_one_line || (!member && width_of(item, ROW_WIDTH) <= ROW_WIDTH), file))
+            return false;
     }
     if (!on_one_line) fprintf(file, "\n%*s", indent, "");
     putc(is_object ? '}' : ']', file);

@@ -17,3 +17,8 @@ typedef struct dp_blur dp_blur;
 dp_blur *dp_blur_create(const dp_surface *surface, float scale, dp_pool *pool, dp_workers workers);
 void dp_blur_apply(dp_blur *blur, float *const *channels, size_t channel_count, const dp_vectors *drift,
                    dp_workers workers);
+
+// The same, with a `drift`, where the surface's `smoothing_levels` vary the scale: from -1 for a quarter of it to 1 for
+// four times as much.
+bool dp_smooth_locally(const dp_surface *surface, float scale, float *const *channels, size_t channel_count,
+                       const dp_vectors *drift, dp_workers workers);

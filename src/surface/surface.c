@@ -22,19 +22,20 @@ static bool smooth_shape(dp_surface *surface, dp_workers workers) {
     dp_pass_data data = {.surface = surface->fields};
     for (int i = 0; i < 2 && !surface->blur; i++)
         surface->tensor[i] = dp_new_vectors(scratch, dp_padded_vertices(surface));
-    if (surface->deforms && !surface->blur)
+    bool keeps_weights = surface->deforms && !surface->smoothing_levels;
+    if (keeps_weights && !surface->blur)
         surface->blur = dp_blur_create(surface, surface->smoothing, scratch, workers);
     dp_vectors normal = surface->fields.normal, diagonal = surface->tensor[0], off_diagonal = surface->tensor[1];
     float *channels[] = {diagonal.x,     diagonal.y, diagonal.z, off_diagonal.x, off_diagonal.y,
                          off_diagonal.z, normal.x,   normal.y,   normal.z};
     for (int i = 0; i < 6; i++) data.tensor[i] = channels[i];
     data.drift = surface->fields.e1; // free between the two passes
-    bool ok = !scratch->failed && (surface->blur || !surface->deforms);
+    bool ok = !scratch->failed && (surface->blur || !keeps_weights);
     if (ok) dp_run_everywhere(surface, workers, DP_PASS_to_tensor, &data);
     if (ok && surface->blur)
         dp_blur_apply(surface->blur, channels, DP_COUNT_OF(channels), &data.drift, workers);
     else if (ok)
-        ok = dp_smooth(surface, surface->smoothing, channels, DP_COUNT_OF(channels), &data.drift, workers);
+        ok = dp_smooth_locally(surface, surface->smoothing, channels, DP_COUNT_OF(channels), &data.drift, workers);
     if (ok) dp_run_everywhere(surface, workers, DP_PASS_from_tensor, &data);
     if (!surface->blur) dp_pool_free(scratch);
     return ok;

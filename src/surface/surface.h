@@ -32,6 +32,8 @@ typedef struct dp_surface {
 
     bool shaped;     // normals, curvature and gradient weights are there
     float smoothing; // their scale: the standard deviation of the blur
+    // NULL, or for each vertex: see dp_smooth_locally.
+    float *smoothing_levels;
 
     // One that deforms keeps the scratch arrays of its preparation, and smooths with the weights of its first pose.
     bool deforms;

@@ -232,7 +232,7 @@ static bool build(dp_world *world, preparation *p, dp_pool *scratch, const dp_pr
 
 bool dp_world_build(dp_world *world, const dp_scene *scene, double crease_angle, dp_workers workers,
                     const dp_progress *progress, dp_error *error) {
-    *world = (dp_world){.scene = scene};
+    *world = (dp_world){.scene = scene, .posed = scene};
     dp_pool scratch = {0};
     preparation p = {.world = world, .workers = workers, .prepare = build_surface, .crease_angle = crease_angle};
     bool ok = build(world, &p, &scratch, progress, error);
@@ -251,7 +251,7 @@ bool dp_world_pose(dp_world *world, const dp_scene *posed, dp_workers workers) {
     preparation p = {.world = world, .workers = workers, .prepare = deform_surface, .posed = posed};
     bool ok = prepare_all(&p, NULL, NULL, NULL);
     dp_place_in_pose(world, posed);
-    world->version++;
+    world->version++, world->posed = posed;
     return ok;
 }
 

@@ -27,6 +27,7 @@ typedef struct dp_world {
 
     // From pose to pose only points, placements' maps and what follows from them change, and `version` with them.
     uint64_t version;
+    const dp_scene *posed;
 } dp_world;
 
 // Free the world even if this fails.

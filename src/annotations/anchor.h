@@ -1,0 +1,18 @@
+// Between anchors and the prepared surface.
+#pragma once
+
+#include "annotations/set.h"
+#include "curves/rays.h"
+#include "scene/scene.h"
+
+// Where an anchor's triangle has carried it, in the scene. The axes are those of dp_anchor.sight.
+bool dp_anchor_frame(const dp_scene *scene, const dp_anchor *anchor, dp_transform *frame);
+
+// Sets an anchor's triangle, weights and sight from a hit. Numbers are rounded, to keep documents short.
+void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *camera, dp_anchor *anchor);
+
+// A coordinate or a length in the scene, to about a millionth of its diagonal.
+double dp_round_length(const dp_world *world, double length);
+
+// See dp_annotations_reattach. False when memory runs out.
+bool dp_reattach(dp_annotations *set, const dp_world *world, const dp_rays *rays);

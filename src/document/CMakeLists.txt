@@ -1,0 +1,1 @@
+target_sources(drypoint PRIVATE document.c read.c write.c)

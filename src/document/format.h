@@ -1,0 +1,20 @@
+// What reading and writing documents agree on.
+#pragma once
+
+#include "annotations/set.h"
+#include "drypoint/document.h"
+
+#include <string.h>
+
+#define DP_DOCUMENT_FORMAT "drypoint-document"
+enum { DP_DOCUMENT_VERSION = 1 };
+
+// The key of the root under which an option stands.
+static inline const char *dp_section_of(const dp_option *option) {
+    if (option->type == DP_OPTION_LIGHT) return "lights";
+    if (option->type == DP_OPTION_STYLE) return "style";
+    return strcmp(option->group, "Camera") == 0 ? "camera" : "options";
+}
+
+// Adds a model with a path from malloc, which it takes even if it fails, and which may be NULL for want of memory.
+bool dp_document_take_model(dp_document *document, char *path, const char *hash, dp_error *error);
