@@ -8,11 +8,11 @@
 
 enum { MAX_VIEWS = 100000, MAX_ROWS = 256, MAX_NAME = 48 };
 
-static status out_of_memory(void) {
+status out_of_memory(void) {
     return complain(STATUS_FAILED, "out of memory");
 }
 
-static status add_word(words *list, const char *word) {
+status add_word(words *list, const char *word) {
     char **items = reallocarray(list->items, list->count + 1, sizeof *items);
     if (!items) return out_of_memory();
     list->items = items;
@@ -169,9 +169,10 @@ static status apply(request *call, const meaning *meant, const char *value) {
     if (meant->own) return meant->own->apply(call, value);
     call->shading_given |= strcmp(meant->option->name, "shading") == 0;
     dp_error error;
-    if (dp_options_set(&call->options, meant->option->name, meant->value ? meant->value : value, &error))
-        return STATUS_OK;
-    return report_error(&error);
+    if (meant->value) value = meant->value;
+    if (!dp_options_set(&call->options, meant->option->name, value, &error)) return report_error(&error);
+    status result = add_word(&call->settings, meant->option->name);
+    return result == STATUS_OK ? add_word(&call->settings, value) : result;
 }
 
 static status refuse_flag(const table *known, const command *chosen, const char *word, int fault) {
@@ -200,6 +201,9 @@ static status complete(const command *chosen, request *call) {
     if (call->models.count == 0 || lacks_output)
         return complain(STATUS_WRONG_CALL, "no %s: expected drypoint %s %s", call->models.count ? "output" : "model",
                         chosen->name, chosen->usage);
+    call->writes_documents = chosen->run == run_draw;
+    status opened = open_document(call);
+    if (opened != STATUS_OK) return opened;
     if (call->scalars && !call->shading_given) call->options.shading = DP_SHADING_SCALAR;
     if (!call->scalars && (call->shadings | DP_SHADING_BIT(call->options.shading)) & DP_SHADING_BIT(DP_SHADING_SCALAR))
         return complain(STATUS_WRONG_CALL, "--shading scalar needs --scalars FILE");
@@ -220,7 +224,7 @@ status parse_request(const command *chosen, int argc, const char **argv, request
     return result == STATUS_OK && !call->help ? complete(chosen, call) : result;
 }
 
-static void free_words(words *list) {
+void free_words(words *list) {
     for (size_t i = 0; i < list->count; i++) free(list->items[i]);
     free(list->items);
 }
@@ -230,6 +234,9 @@ void free_request(request *call) {
     free_words(&call->outputs);
     free_words(&call->only);
     free_words(&call->hide);
+    free_words(&call->settings);
+    dp_document_destroy(call->document);
+    free(call->document_path);
     free(call->scalars);
     free(call->title);
     dp_options_free(&call->options);

@@ -15,6 +15,10 @@ typedef struct words {
 typedef struct request {
     words models, outputs, only, hide;
     dp_options options;
+    words settings;        // the name and the value of each option that a flag set
+    dp_document *document; // among the models, or NULL; the request has taken over all but its annotations
+    char *document_path;
+    bool writes_documents;
     bool shading_given;
     uint32_t shadings; // DP_SHADING_BIT of each, if there are several to compare
     char *scalars;     // a file, or NULL
@@ -58,6 +62,14 @@ bool takes_option(const command *chosen, const dp_option *option);
 // `argv[0]` is the command's name. Free the request whatever the status.
 status parse_request(const command *chosen, int argc, const char **argv, request *call);
 void free_request(request *call);
+status add_word(words *list, const char *word);
+void free_words(words *list);
+status out_of_memory(void);
+
+// documents.c
+status open_document(request *call); // if one is among the models
+status attach_document(const request *call, dp_model *model);
+bool write_document(const request *call, const dp_camera *camera, const char *path, dp_error *error);
 
 // help.c
 void print_overview(const command *commands, size_t count);
@@ -72,6 +84,7 @@ void clear_progress(void);
 double milliseconds(void);
 
 // inputs.c
+dp_selection selection_of(const request *call);
 status load_scene(const request *call, dp_scene **scene); // destroy the scene whatever the status
 
 // The scene of a request, ready to draw.

@@ -55,14 +55,18 @@ static status load_scalars(dp_scene *scene, const char *path) {
     return result;
 }
 
+dp_selection selection_of(const request *call) {
+    return (dp_selection){(const char *const *)call->only.items, call->only.count,
+                          (const char *const *)call->hide.items, call->hide.count};
+}
+
 status load_scene(const request *call, dp_scene **scene) {
     dp_error error;
     *scene = dp_scene_create(&error);
     if (!*scene) return report_error(&error);
     for (size_t i = 0; i < call->models.count; i++)
         if (!dp_scene_load(*scene, call->models.items[i], terminal_progress(), &error)) return report_error(&error);
-    dp_selection selection = {(const char *const *)call->only.items, call->only.count,
-                              (const char *const *)call->hide.items, call->hide.count};
+    dp_selection selection = selection_of(call);
     if ((call->only.count || call->hide.count) && !dp_scene_select(*scene, &selection, &error))
         return report_error(&error);
     return call->scalars ? load_scalars(*scene, call->scalars) : STATUS_OK;
@@ -80,7 +84,7 @@ static status open_subject(const request *call, subject *opened) {
     start = milliseconds();
     opened->model = dp_model_create(opened->scene, terminal_progress(), &error);
     opened->create_ms = milliseconds() - start;
-    return opened->model ? STATUS_OK : report_drawing_error(call, &error);
+    return opened->model ? attach_document(call, opened->model) : report_drawing_error(call, &error);
 }
 
 status with_subject(const request *call, status (*work)(const request *call, const subject *opened)) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const command commands[] = {
-    {"draw", "MODEL... -o OUT", "Make one drawing; OUT ends in .svg, .png, .pdf, .dxf, .hpgl, .gcode or .json.",
+    {"draw", "MODEL... -o OUT", "Make one drawing: .svg, .png, .pdf, .dxf, .hpgl, .gcode, .json or .drypoint.",
      TAKES_DRAWING | TAKES_OUTPUT, run_draw},
     {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
      TAKES_DRAWING | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},

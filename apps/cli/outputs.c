@@ -14,6 +14,9 @@ static bool is_same_file(const char *first, const char *second) {
 static bool is_input(const request *call, const char *path) {
     for (size_t i = 0; i < call->models.count; i++)
         if (is_same_file(call->models.items[i], path)) return true;
+    for (size_t i = 0; i < call->settings.count; i += 2)
+        if (strcmp(call->settings.items[i], "style") == 0 && is_same_file(call->settings.items[i + 1], path))
+            return true;
     return call->scalars && is_same_file(call->scalars, path);
 }
 
@@ -21,7 +24,9 @@ status check_outputs(const request *call) {
     for (size_t i = 0; i < call->outputs.count; i++) {
         const char *path = call->outputs.items[i];
         dp_error error;
-        if (!dp_output_check(path, &error)) return report_error(&error);
+        if (!(call->writes_documents && dp_is_document(path) ? dp_document_check_output : dp_output_check)(path,
+                                                                                                           &error))
+            return report_error(&error);
         if (is_input(call, path)) return complain(STATUS_FAILED, "%s: cannot write: it is also an input", path);
     }
     return STATUS_OK;
@@ -34,13 +39,14 @@ static void hold_signal(int number) {
 }
 
 // An interrupt waits for the file in hand, which would otherwise stay behind under its temporary name.
-static bool save_whole(const dp_sheet *sheet, const char *path, dp_error *error) {
+static bool save_whole(const request *call, const dp_sheet *sheet, const char *path, dp_error *error) {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
     enum { COUNT = sizeof interrupts / sizeof *interrupts };
     struct sigaction before[COUNT], hold = {.sa_handler = hold_signal};
     held_signal = 0;
     for (int i = 0; i < COUNT; i++) sigaction(interrupts[i], &hold, &before[i]);
-    bool saved = dp_sheet_save(sheet, path, error);
+    bool saved = dp_is_document(path) ? write_document(call, &sheet->panels->drawing->camera, path, error)
+                                      : dp_sheet_save(sheet, path, error);
     for (int i = 0; i < COUNT; i++) sigaction(interrupts[i], &before[i], NULL);
     if (held_signal) raise(held_signal);
     return saved;
@@ -58,7 +64,7 @@ static void note_page_size(const dp_sheet *sheet, const char *path) {
 status save_outputs(const request *call, const dp_sheet *sheet) {
     for (size_t i = 0; i < call->outputs.count; i++) {
         dp_error error;
-        if (!save_whole(sheet, call->outputs.items[i], &error)) return report_error(&error);
+        if (!save_whole(call, sheet, call->outputs.items[i], &error)) return report_error(&error);
         note_page_size(sheet, call->outputs.items[i]);
     }
     if (sheet->scale.unit_assumed)

@@ -20,7 +20,7 @@ const char *dp_annotation_kind_name(dp_annotation_kind kind);
 #define DP_NO_INSTANCE UINT32_MAX
 
 // A point of an annotation. It moves with its triangle.
-typedef struct dp_anchor {
+typedef struct dp_anchor_point {
     double position[3];   // in the world, when it was traced
     uint32_t instance;    // of a mesh in the scene, in the order read
     uint32_t vertices[3]; // the triangle's, in that mesh as read
@@ -29,7 +29,7 @@ typedef struct dp_anchor {
     double pressure;      // multiplies the width, from 0 to 4
     double girth;         // under a contour: the radius of the form, in model units, which bounds how far it slides
     dp_line_type family;  // of the line beneath
-} dp_anchor;
+} dp_anchor_point;
 
 typedef struct dp_annotation {
     uint32_t id; // positive, and its own within a set
@@ -40,8 +40,8 @@ typedef struct dp_annotation {
     double radius; // of a region, round each anchor, in model units
     double spread; // degrees from its view within which it has its whole effect; it is gone at 5/3 of that
     dp_camera camera;
-    bool lost;                // it no longer fits the model, and has no effect
-    const dp_anchor *anchors; // in the direction of the stroke
+    bool lost;                      // it no longer fits the model, and has no effect
+    const dp_anchor_point *anchors; // in the direction of the stroke
     size_t anchor_count;
 } dp_annotation;
 
@@ -90,4 +90,4 @@ uint32_t dp_annotations_trace(dp_annotations *set, dp_model *model, const dp_opt
 bool dp_annotations_reattach(dp_annotations *set, dp_model *model, const dp_options *options, dp_error *error);
 
 // Where an anchor lies now. False if the scene has no such place.
-bool dp_anchor_position(const dp_scene *scene, const dp_anchor *anchor, double position[3]);
+bool dp_anchor_position(const dp_scene *scene, const dp_anchor_point *anchor, double position[3]);

@@ -186,8 +186,8 @@ bool dp_options_set(dp_options *options, const char *name, const char *value, dp
 // there is none: past the last light, for text that is not set, for a style that is no preset, or if memory runs out.
 char *dp_options_get(const dp_options *options, const char *name, size_t index);
 
-// Before an option is set on top of a document's: clears what would overrule it, as an explicit eye would a view, or add
-// to it, as earlier lights would.
+// Before an option is set on top of a document's: clears what would overrule it, as an explicit eye would a view, or
+// add to it, as earlier lights would.
 void dp_options_yield_to(dp_options *options, const char *name);
 
 // Checks that every field lies in its range.

@@ -5,7 +5,7 @@
 // As shares of the diagonal.
 static const float UNMOVED = 2e-5f, FARTHEST_MOVE = 0.01f;
 
-bool dp_anchor_frame(const dp_scene *scene, const dp_anchor *anchor, dp_transform *frame) {
+bool dp_anchor_frame(const dp_scene *scene, const dp_anchor_point *anchor, dp_transform *frame) {
     if (anchor->instance >= scene->instances.count) return false;
     const dp_instance *instance = scene->instances.items + anchor->instance;
     const dp_mesh *mesh = scene->meshes.items + instance->mesh;
@@ -21,7 +21,7 @@ bool dp_anchor_frame(const dp_scene *scene, const dp_anchor *anchor, dp_transfor
     return true;
 }
 
-bool dp_anchor_position(const dp_scene *scene, const dp_anchor *anchor, double position[3]) {
+bool dp_anchor_position(const dp_scene *scene, const dp_anchor_point *anchor, double position[3]) {
     dp_transform frame;
     if (!dp_anchor_frame(scene, anchor, &frame)) return false;
     d3_store(position, frame.origin);
@@ -37,7 +37,7 @@ double dp_round_length(const dp_world *world, double length) {
     return round_to(length, pow(10, 6 - floor(log10(world->diagonal))));
 }
 
-void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *camera, dp_anchor *anchor) {
+void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *camera, dp_anchor_point *anchor) {
     const dp_placement *placement = world->placements.items + hit->placement;
     const dp_surface *surface = world->surfaces.items + placement->surface;
     anchor->instance = placement->instance;
@@ -52,7 +52,8 @@ void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *ca
                                  round_to(d3_dot(sight, frame.z), 1e3)});
 }
 
-static bool reattach_anchor(const dp_world *world, const dp_rays *rays, const dp_camera *camera, dp_anchor *anchor) {
+static bool reattach_anchor(const dp_world *world, const dp_rays *rays, const dp_camera *camera,
+                            dp_anchor_point *anchor) {
     dp_transform frame;
     d3 position = d3_load(anchor->position), place = dp_scene_to_world(world, position);
     if (dp_anchor_frame(world->scene, anchor, &frame) &&
@@ -66,7 +67,7 @@ static bool reattach_anchor(const dp_world *world, const dp_rays *rays, const dp
 }
 
 bool dp_reattach(dp_annotations *set, const dp_world *world, const dp_rays *rays) {
-    dp_anchor *trial = malloc(DP_MOST_ANCHORS * sizeof *trial);
+    dp_anchor_point *trial = malloc(DP_MOST_ANCHORS * sizeof *trial);
     if (!trial) return false;
     for (size_t i = 0; i < set->entries.count; i++) {
         dp_annotation *annotation = &set->entries.items[i].annotation;
@@ -74,7 +75,7 @@ bool dp_reattach(dp_annotations *set, const dp_world *world, const dp_rays *rays
         memcpy(trial, annotation->anchors, count * sizeof *trial);
         for (size_t k = 0; k < count; k++) loose += !reattach_anchor(world, rays, &annotation->camera, trial + k);
         annotation->lost = 4 * loose > count;
-        if (!annotation->lost) memcpy((dp_anchor *)annotation->anchors, trial, count * sizeof *trial);
+        if (!annotation->lost) memcpy((dp_anchor_point *)annotation->anchors, trial, count * sizeof *trial);
     }
     free(trial);
     return true;

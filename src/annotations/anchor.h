@@ -5,11 +5,11 @@
 #include "curves/rays.h"
 #include "scene/scene.h"
 
-// Where an anchor's triangle has carried it, in the scene. The axes are those of dp_anchor.sight.
-bool dp_anchor_frame(const dp_scene *scene, const dp_anchor *anchor, dp_transform *frame);
+// Where an anchor's triangle has carried it, in the scene. The axes are those of dp_anchor_point.sight.
+bool dp_anchor_frame(const dp_scene *scene, const dp_anchor_point *anchor, dp_transform *frame);
 
 // Sets an anchor's triangle, weights and sight from a hit. Numbers are rounded, to keep documents short.
-void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *camera, dp_anchor *anchor);
+void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *camera, dp_anchor_point *anchor);
 
 // A coordinate or a length in the scene, to about a millionth of its diagonal.
 double dp_round_length(const dp_world *world, double length);

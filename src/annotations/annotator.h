@@ -9,7 +9,7 @@
 // An annotation in this view.
 typedef struct dp_placed {
     const dp_entry *entry;
-    dp_sample *samples; // one for each anchor
+    dp_bead *beads; // one for each anchor
     size_t count;
     dp_box box;     // of those that are on a shown surface
     v3 sight;       // where its own view's eye lies now
@@ -21,7 +21,7 @@ typedef struct dp_placed {
 // Memory that later views reuse. Zero it to start.
 typedef struct dp_annotator {
     DP_ARRAY(dp_placed) placed;
-    DP_ARRAY(dp_sample) samples;
+    DP_ARRAY(dp_bead) beads;
     dp_matcher matcher;
     dp_curves spare;
     DP_ARRAY(struct dp_claim) claims;
@@ -51,7 +51,8 @@ bool dp_paint_detail(dp_annotator *annotator, const dp_request *request, dp_curv
 void dp_settle_detail(const dp_annotator *annotator, const dp_request *request, dp_curves *curves);
 
 // Adds the visible parts of the artist's own lines.
-bool dp_add_lines(const dp_annotator *annotator, const dp_observer *observer, const dp_request *request, dp_curves *curves);
+bool dp_add_lines(const dp_annotator *annotator, const dp_observer *observer, const dp_request *request,
+                  dp_curves *curves);
 
 // Restyles, emphasises and erases: a dp_goal_editor, whose context is the annotator.
 bool dp_restyle(void *context, const dp_styling *styling, const dp_curves *curves, dp_goal *goal);

@@ -9,7 +9,7 @@ static const float LEAST_REACH_DOTS = 3;
 static const float ROLL = 0.9f, ROLL_DEPTH_SHARE = 0.22f;
 static const float PAGE_SLACK = 6; // dots by which fairing moves a line off its place on the model
 
-// Costs for each sample. Lying at the end of its reach costs 1.
+// Costs for each bead. Lying at the end of its reach costs 1.
 static const float UNMATCHED = 1, CROSSWISE = 1.2f, OTHER_FAMILY = 0.55f, TOO_SHALLOW = 0.8f;
 // Costs for each change.
 static const float LIFTING = 0.5f, NEXT_CURVE = 0.4f, JUMP = 3;
@@ -26,14 +26,14 @@ typedef struct choice {
     int before;
 } choice;
 
-// A sample's. The first is to stay unmatched.
+// A bead's. The first is to stay unmatched.
 struct dp_choices {
     choice items[MOST_CHOICES];
     int count;
 };
 
 typedef struct search {
-    const dp_sample *sample;
+    const dp_bead *bead;
     v2 direction;
     v3 sight;
     float own_reach, other_reach; // in the world, for lines of its family and of others
@@ -72,45 +72,45 @@ void dp_matcher_free(dp_matcher *matcher) {
 }
 
 // A far longer step to one side is a gap in the stroke, and says nothing of its direction.
-static v2 direction_of(const dp_sample *samples, size_t count, size_t at) {
+static v2 direction_of(const dp_bead *beads, size_t count, size_t at) {
     v2 in = {0, 0}, out = in;
-    if (at > 0 && samples[at - 1].usable) in = v2_sub(samples[at].xy, samples[at - 1].xy);
-    if (at + 1 < count && samples[at + 1].usable) out = v2_sub(samples[at + 1].xy, samples[at].xy);
+    if (at > 0 && beads[at - 1].usable) in = v2_sub(beads[at].xy, beads[at - 1].xy);
+    if (at + 1 < count && beads[at + 1].usable) out = v2_sub(beads[at + 1].xy, beads[at].xy);
     float before = v2_length(in), after = v2_length(out);
     return v2_unit(before > 4 * after && after > 0 ? out : after > 4 * before && before > 0 ? in : v2_add(in, out));
 }
 
-static search search_for(const dp_view *view, const dp_sample *samples, size_t count, size_t at, float page_reach) {
-    const dp_sample *sample = samples + at;
-    search s = {sample, direction_of(samples, count, at), .page_reach = page_reach, .on_page = page_reach > 0};
+static search search_for(const dp_view *view, const dp_bead *beads, size_t count, size_t at, float page_reach) {
+    const dp_bead *bead = beads + at;
+    search s = {bead, direction_of(beads, count, at), .page_reach = page_reach, .on_page = page_reach > 0};
     if (s.on_page) return s;
-    const dp_family *family = dp_family_of(sample->family);
-    float dot = dp_dot_size(view, sample->xyz), least = dp_max(LEAST_REACH, LEAST_REACH_DOTS * dot);
+    const dp_family *family = dp_family_of(bead->family);
+    float dot = dp_dot_size(view, bead->xyz), least = dp_max(LEAST_REACH, LEAST_REACH_DOTS * dot);
     float drift = family->sign != 0 ? SUGGESTIVE_DRIFT : DRIFT;
-    if (sample->family == DP_LINE_CONTOUR)
-        drift += ROLL * sample->girth;
+    if (bead->family == DP_LINE_CONTOUR)
+        drift += ROLL * bead->girth;
     else if (family->structural || family->fixed)
         drift = 0;
-    s.sight = dp_toward_eye(view, sample->xyz);
-    s.own_reach = least + drift * sample->angle, s.other_reach = least + dp_min(drift, DRIFT) * sample->angle;
+    s.sight = dp_toward_eye(view, bead->xyz);
+    s.own_reach = least + drift * bead->angle, s.other_reach = least + dp_min(drift, DRIFT) * bead->angle;
     s.page_reach = s.own_reach / dot + PAGE_SLACK;
     return s;
 }
 
 // The square of the distance, in reaches; then what speaks against the point being of the same line.
 static float cost_on_model(const search *s, const dp_point *point) {
-    const dp_sample *sample = s->sample;
-    v3 offset = v3_sub(point->xyz, sample->xyz);
+    const dp_bead *bead = s->bead;
+    v3 offset = v3_sub(point->xyz, bead->xyz);
     float squared = v3_dot(offset, offset), depth = v3_dot(offset, s->sight);
     bool occludes = dp_measures_depth(point->type) && point->strength > 2 * DP_SHALLOW_STEP;
-    if (point->type != sample->family)
-        return occludes && !dp_family_of(sample->family)->structural // a wrinkle never claims the edge of a form
+    if (point->type != bead->family)
+        return occludes && !dp_family_of(bead->family)->structural // a wrinkle never claims the edge of a form
                    ? INFINITY
                    : squared / (s->other_reach * s->other_reach) + OTHER_FAMILY;
-    if (sample->family != DP_LINE_CONTOUR) return squared / (s->own_reach * s->own_reach);
+    if (bead->family != DP_LINE_CONTOUR) return squared / (s->own_reach * s->own_reach);
     squared -= (1 - ROLL_DEPTH_SHARE * ROLL_DEPTH_SHARE) * depth * depth;
     return squared / (s->own_reach * s->own_reach) +
-           TOO_SHALLOW * (1 - dp_smoothstep(0, 0.5f * sample->girth + 1e-6f, point->strength + 1e-6f));
+           TOO_SHALLOW * (1 - dp_smoothstep(0, 0.5f * bead->girth + 1e-6f, point->strength + 1e-6f));
 }
 
 static void offer(struct dp_choices *choices, choice offered) {
@@ -129,7 +129,7 @@ static void search_curve(const search *s, const dp_curves *curves, uint32_t inde
     const dp_point *points = dp_points_of(curves, curve);
     choice best = {index, 0, INFINITY, 0};
     for (size_t i = 0; i <= curve->count; i++) {
-        float apart = i < curve->count ? v2_distance(points[i].xy, s->sample->xy) : 0, cost = INFINITY;
+        float apart = i < curve->count ? v2_distance(points[i].xy, s->bead->xy) : 0, cost = INFINITY;
         if (i < curve->count && apart < s->page_reach)
             cost = s->on_page ? apart * apart / (s->page_reach * s->page_reach) : cost_on_model(s, points + i);
         if (cost < best.cost && cost < UNMATCHED) best.cost = cost, best.point = i;
@@ -148,7 +148,7 @@ static void search_curve(const search *s, const dp_curves *curves, uint32_t inde
     }
 }
 
-static float slack_between(const dp_sample *a, const dp_sample *b) {
+static float slack_between(const dp_bead *a, const dp_bead *b) {
     return 3 * v2_distance(a->xy, b->xy) + 8 + 50 * a->angle;
 }
 
@@ -158,7 +158,7 @@ static bool stay_on_curve(const dp_curves *curves, choice from, choice to, float
     return from.curve == to.curve && (float)labs(dp_points_between(curve, from.point, to.point)) * spacing <= slack;
 }
 
-bool dp_run_on(const dp_curves *curves, const dp_sample *a, const dp_sample *b) {
+bool dp_run_on(const dp_curves *curves, const dp_bead *a, const dp_bead *b) {
     return a->curve != DP_UNMATCHED &&
            stay_on_curve(curves, (choice){.curve = a->curve, .point = a->point},
                          (choice){.curve = b->curve, .point = b->point}, slack_between(a, b));
@@ -168,14 +168,14 @@ static v2 place_of(const dp_curves *curves, choice chosen) {
     return dp_points_of(curves, curves->curves.items + chosen.curve)[chosen.point].xy;
 }
 
-static float cost_of_change(const dp_curves *curves, const dp_sample *a, choice from, choice to) {
+static float cost_of_change(const dp_curves *curves, const dp_bead *a, choice from, choice to) {
     if (from.curve == DP_UNMATCHED || to.curve == DP_UNMATCHED) return from.curve == to.curve ? 0 : LIFTING;
     if (stay_on_curve(curves, from, to, slack_between(a, a + 1))) return 0;
     v2 step = v2_sub(place_of(curves, to), place_of(curves, from));
     return v2_distance(step, v2_sub(a[1].xy, a->xy)) < PAGE_SLACK + 10 * a->angle ? NEXT_CURVE : JUMP;
 }
 
-static void link_choices(const dp_curves *curves, const dp_sample *before, const struct dp_choices *from,
+static void link_choices(const dp_curves *curves, const dp_bead *before, const struct dp_choices *from,
                          struct dp_choices *to) {
     for (choice *here = to->items; here < to->items + to->count; here++) {
         float least = INFINITY;
@@ -187,37 +187,37 @@ static void link_choices(const dp_curves *curves, const dp_sample *before, const
     }
 }
 
-static void list_near_curves(dp_matcher *matcher, const dp_view *view, const dp_sample *samples, size_t count,
+static void list_near_curves(dp_matcher *matcher, const dp_view *view, const dp_bead *beads, size_t count,
                              float page_reach) {
     struct dp_page_box box = empty_box();
     for (size_t i = 0; i < count; i++)
-        if (samples[i].usable) widen(&box, samples[i].xy, search_for(view, samples, count, i, page_reach).page_reach);
+        if (beads[i].usable) widen(&box, beads[i].xy, search_for(view, beads, count, i, page_reach).page_reach);
     matcher->near.count = 0;
     for (size_t c = 0; c < matcher->boxes.count; c++)
         if (overlap(box, matcher->boxes.items[c])) matcher->near.items[matcher->near.count++] = c;
 }
 
-bool dp_match(dp_matcher *matcher, const dp_view *view, const dp_curves *curves, dp_sample *samples, size_t count,
-              float page_reach) {
+bool dp_match_stroke(dp_matcher *matcher, const dp_view *view, const dp_curves *curves, dp_bead *beads, size_t count,
+                     float page_reach) {
     if (!count) return true;
     if (!dp_array_resize(&matcher->choices, count)) return false;
-    list_near_curves(matcher, view, samples, count, page_reach);
+    list_near_curves(matcher, view, beads, count, page_reach);
     struct dp_choices *choices = matcher->choices.items;
     for (size_t i = 0; i < count; i++) {
         choices[i] = (struct dp_choices){{{DP_UNMATCHED, 0, UNMATCHED, 0}}, 1};
-        if (samples[i].usable) {
-            search s = search_for(view, samples, count, i, page_reach);
+        if (beads[i].usable) {
+            search s = search_for(view, beads, count, i, page_reach);
             struct dp_page_box box = empty_box();
-            widen(&box, samples[i].xy, s.page_reach);
+            widen(&box, beads[i].xy, s.page_reach);
             for (const uint32_t *c = matcher->near.items; c < matcher->near.items + matcher->near.count; c++)
                 if (overlap(box, matcher->boxes.items[*c])) search_curve(&s, curves, *c, choices + i);
         }
-        if (i > 0) link_choices(curves, samples + i - 1, choices + i - 1, choices + i);
+        if (i > 0) link_choices(curves, beads + i - 1, choices + i - 1, choices + i);
     }
     int at = 0;
     for (int k = 1; k < choices[count - 1].count; k++)
         if (choices[count - 1].items[k].cost < choices[count - 1].items[at].cost) at = k;
     for (size_t i = count; i-- > 0; at = choices[i].items[at].before)
-        samples[i].curve = choices[i].items[at].curve, samples[i].point = choices[i].items[at].point;
+        beads[i].curve = choices[i].items[at].curve, beads[i].point = choices[i].items[at].point;
     return true;
 }

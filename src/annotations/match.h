@@ -1,5 +1,5 @@
 // Finding the lines beneath a stroke. It is an active contour that may rest only on lines: of all ways to lay its
-// samples on points of curves, dynamic programming finds the one that moves them least and keeps them together.
+// beads on points of curves, dynamic programming finds the one that moves them least and keeps them together.
 #pragma once
 
 #include "curves/curves.h"
@@ -7,17 +7,18 @@
 
 #define DP_UNMATCHED UINT32_MAX
 
-typedef struct dp_sample {
+// A point of the stroke.
+typedef struct dp_bead {
     v2 xy;
     v3 xyz;
     bool usable;
     uint8_t family;
     float angle; // radians between this view and the one it was traced in
-    float girth; // see dp_anchor; in world units
+    float girth; // see dp_anchor_point; in world units
     float pressure;
     float distance;        // dots along the stroke
     uint32_t curve, point; // the result: DP_UNMATCHED, or a curve and a place among its points
-} dp_sample;
+} dp_bead;
 
 // Memory that later calls reuse. Zero it to start.
 typedef struct dp_matcher {
@@ -28,16 +29,16 @@ typedef struct dp_matcher {
 
 // Both return false when memory runs out. The first is needed once for each set of curves.
 bool dp_matcher_reset(dp_matcher *matcher, const dp_curves *curves);
-// With a positive `page_reach`, in dots, the samples have only a place on the page, and any line that near will do.
-bool dp_match(dp_matcher *matcher, const dp_view *view, const dp_curves *curves, dp_sample *samples, size_t count,
-              float page_reach);
+// With a positive `page_reach`, in dots, the beads have only a place on the page, and any line that near will do.
+bool dp_match_stroke(dp_matcher *matcher, const dp_view *view, const dp_curves *curves, dp_bead *beads, size_t count,
+                     float page_reach);
 void dp_matcher_free(dp_matcher *matcher);
 
-// How many points lie from one matched sample to the next on their curve, by the shorter way round a loop.
+// How many points lie from one matched bead to the next on their curve, by the shorter way round a loop.
 static inline long dp_points_between(const dp_curve *curve, uint32_t from, uint32_t to) {
     long steps = (long)to - (long)from, loop = (long)curve->count - 1;
     return !curve->closed || 2 * labs(steps) <= loop ? steps : steps > 0 ? steps - loop : steps + loop;
 }
 
-// Whether two neighbouring samples lie on one stretch of one curve.
-bool dp_run_on(const dp_curves *curves, const dp_sample *a, const dp_sample *b);
+// Whether two neighbouring beads lie on one stretch of one curve.
+bool dp_run_on(const dp_curves *curves, const dp_bead *a, const dp_bead *b);

@@ -17,7 +17,7 @@ static float paint_over(const dp_placed *region, v3 point, float level) {
     v3 margin = {reach, reach, reach};
     if (!dp_boxes_overlap(region->box, (dp_box){v3_sub(point, margin), v3_add(point, margin)})) return level;
     for (size_t i = 0; i < region->count; i++) {
-        v3 offset = v3_sub(region->samples[i].xyz, point);
+        v3 offset = v3_sub(region->beads[i].xyz, point);
         if (v3_dot(offset, offset) < nearest) nearest = v3_dot(offset, offset);
     }
     return dp_lerp((float)region->entry->annotation.amount, level,
@@ -92,7 +92,7 @@ static uint64_t smoothing_signature(const dp_annotator *annotator) {
         const dp_annotation *a = &annotator->placed.items[i].entry->annotation;
         if (a->kind != DP_ANNOTATION_SMOOTH) continue;
         sum = mix_in(mix_in(sum, a->amount), a->radius);
-        for (const dp_anchor *anchor = a->anchors; anchor < a->anchors + a->anchor_count; anchor++) {
+        for (const dp_anchor_point *anchor = a->anchors; anchor < a->anchors + a->anchor_count; anchor++) {
             sum = mix_in(mix_in(mix_in(sum, anchor->instance), anchor->weights[0]), anchor->weights[1]);
             for (int k = 0; k < 3; k++) sum = mix_in(sum, anchor->vertices[k]);
         }

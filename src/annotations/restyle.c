@@ -60,9 +60,9 @@ static float pressure_at(const dp_placed *placed, float distance) {
     size_t low = 0, high = placed->count - 1;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(placed->samples[middle].distance <= distance ? &low : &high) = middle;
+        *(placed->beads[middle].distance <= distance ? &low : &high) = middle;
     }
-    const dp_sample *a = placed->samples + low, *b = placed->samples + high;
+    const dp_bead *a = placed->beads + low, *b = placed->beads + high;
     return dp_lerp(a->pressure, b->pressure,
                    dp_clamp((distance - a->distance) / (b->distance - a->distance + 1e-6f), 0, 1));
 }
@@ -128,11 +128,11 @@ typedef struct range {
     long low, high;
 } range;
 
-static range range_of(const dp_curve *curve, const dp_sample *first, const dp_sample *last, bool *backwards) {
+static range range_of(const dp_curve *curve, const dp_bead *first, const dp_bead *last, bool *backwards) {
     long at = first->point;
     range covered = {at, at};
-    for (const dp_sample *sample = first; sample < last; sample++) {
-        at += dp_points_between(curve, sample->point, sample[1].point);
+    for (const dp_bead *bead = first; bead < last; bead++) {
+        at += dp_points_between(curve, bead->point, bead[1].point);
         covered = (range){at < covered.low ? at : covered.low, at > covered.high ? at : covered.high};
     }
     *backwards = at < (long)first->point;
@@ -143,7 +143,7 @@ static range range_of(const dp_curve *curve, const dp_sample *first, const dp_sa
 static range widened(const dp_placed *placed, const dp_curve *curve, range covered) {
     bool erases = placed->entry->annotation.kind == DP_ANNOTATION_ERASE;
     long last = (long)curve->count - 1;
-    float step = placed->samples[placed->count - 1].distance / (float)placed->count,
+    float step = placed->beads[placed->count - 1].distance / (float)placed->count,
           per_dot = (float)last / curve->length;
     long margin = erases ? (long)dp_min(RAMP * per_dot + 1, (float)last) : 0;
     long stub = (long)dp_min((STUB + step + (erases ? GROWTH * placed->angle : 0)) * per_dot, (float)last);
@@ -152,14 +152,14 @@ static range widened(const dp_placed *placed, const dp_curve *curve, range cover
     return (range){covered.low <= stub ? 0 : covered.low, covered.high >= last - stub ? last : covered.high};
 }
 
-static bool restyle_run(stretch s, const dp_curves *curves, const dp_sample *first, const dp_sample *last) {
+static bool restyle_run(stretch s, const dp_curves *curves, const dp_bead *first, const dp_bead *last) {
     const dp_curve *curve = curves->curves.items + first->curve;
     range traced = range_of(curve, first, last, &s.backwards), covered = widened(s.placed, curve, traced);
     long end = (long)curve->count - 1;
     bool whole = covered.high - covered.low == end;
     if (!dp_array_reserve(&s.annotator->scratch, 2 * (size_t)curve->count)) return false;
     float *distances = s.annotator->scratch.items;
-    s.run.length = dp_max(s.placed->samples[s.placed->count - 1].distance, 1e-3f), s.run.distances = distances;
+    s.run.length = dp_max(s.placed->beads[s.placed->count - 1].distance, 1e-3f), s.run.distances = distances;
     // A range that crosses the seam of a loop is two stretches.
     for (long turn = curve->closed ? -end : 0; turn <= (curve->closed ? end : 0); turn += end) {
         long low = covered.low > turn ? covered.low : turn,
@@ -179,13 +179,12 @@ static bool restyle_run(stretch s, const dp_curves *curves, const dp_sample *fir
 }
 
 static bool restyle_under(stretch s, const dp_curves *curves) {
-    dp_sample *samples = s.placed->samples;
+    dp_bead *beads = s.placed->beads;
     size_t count = s.placed->count;
-    if (!dp_match(&s.annotator->matcher, s.styling->view, curves, samples, count, 0)) return false;
+    if (!dp_match_stroke(&s.annotator->matcher, s.styling->view, curves, beads, count, 0)) return false;
     for (size_t first = 0, last; first < count; first = last + 1) {
-        for (last = first; last + 1 < count && dp_run_on(curves, samples + last, samples + last + 1);) last++;
-        if (samples[first].curve != DP_UNMATCHED && !restyle_run(s, curves, samples + first, samples + last))
-            return false;
+        for (last = first; last + 1 < count && dp_run_on(curves, beads + last, beads + last + 1);) last++;
+        if (beads[first].curve != DP_UNMATCHED && !restyle_run(s, curves, beads + first, beads + last)) return false;
     }
     return true;
 }

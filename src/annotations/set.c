@@ -56,7 +56,7 @@ static bool are_within(const double *numbers, size_t count, double least, double
     return true;
 }
 
-static const char *fault_of_anchor(const dp_anchor *anchor) {
+static const char *fault_of_anchor(const dp_anchor_point *anchor) {
     if (!are_within(anchor->position, 3, -1e30, 1e30)) return "a position: expected finite numbers";
     if (!are_within(anchor->weights, 2, 0, 1)) return "weights: expected numbers from 0 to 1";
     if (!are_within(anchor->sight, 3, -1, 1)) return "a sight: expected numbers from -1 to 1";
@@ -88,7 +88,7 @@ static void *copy_into(dp_pool *pool, const void *bytes, size_t size) {
 static bool fill_entry(dp_entry *entry, const dp_annotation *given, const dp_json *pen) {
     dp_annotation *own = &entry->annotation;
     *own = *given, own->pen = NULL;
-    own->anchors = copy_into(&entry->pool, given->anchors, given->anchor_count * sizeof(dp_anchor));
+    own->anchors = copy_into(&entry->pool, given->anchors, given->anchor_count * sizeof(dp_anchor_point));
     own->name = given->name && *given->name ? copy_into(&entry->pool, given->name, strlen(given->name) + 1) : NULL;
     if (entry->pool.failed) return dp_fail_memory(pen->error);
     if (!pen->value) return true;

@@ -16,8 +16,8 @@ typedef struct tracing {
     const dp_camera *camera;
     const dp_trace *trace;
     float radius; // dots
-    DP_ARRAY(dp_sample) samples;
-    DP_ARRAY(dp_anchor) anchors;
+    DP_ARRAY(dp_bead) beads;
+    DP_ARRAY(dp_anchor_point) anchors;
 } tracing;
 
 static const char *fault_of(const dp_trace *trace) {
@@ -42,7 +42,7 @@ static bool resample(tracing *t, float spacing) {
     double length = 0, passed = 0;
     for (size_t i = 0; i < last; i++) length += v2_distance(in_dots(t, i), in_dots(t, i + 1));
     size_t steps = (size_t)fmin(ceil(length / spacing), DP_MOST_ANCHORS - 1);
-    if (!dp_array_resize(&t->samples, steps + 1) || !dp_array_reserve(&t->anchors, steps + 1)) return false;
+    if (!dp_array_resize(&t->beads, steps + 1) || !dp_array_reserve(&t->anchors, steps + 1)) return false;
     for (size_t i = 0; i <= steps; i++) {
         double wanted = steps ? length * (double)i / (double)steps : 0;
         for (; at + 1 < last && passed + v2_distance(in_dots(t, at), in_dots(t, at + 1)) < wanted; at++)
@@ -50,7 +50,7 @@ static bool resample(tracing *t, float spacing) {
         size_t next = at < last ? at + 1 : at;
         float share =
             dp_clamp((float)(wanted - passed) / (v2_distance(in_dots(t, at), in_dots(t, next)) + 1e-9f), 0, 1);
-        t->samples.items[i] = (dp_sample){
+        t->beads.items[i] = (dp_bead){
             .xy = v2_lerp(in_dots(t, at), in_dots(t, next), share),
             .usable = true,
             .pressure = dp_lerp((float)t->trace->points[at].pressure, (float)t->trace->points[next].pressure, share)};
@@ -58,10 +58,10 @@ static bool resample(tracing *t, float spacing) {
     return true;
 }
 
-static dp_anchor *add_anchor(tracing *t, const dp_hit *hit, const dp_sample *sample, dp_line_type family) {
+static dp_anchor_point *add_anchor(tracing *t, const dp_hit *hit, const dp_bead *bead, dp_line_type family) {
     const dp_world *world = t->observer->world;
-    dp_anchor *anchor = t->anchors.items + t->anchors.count++;
-    *anchor = (dp_anchor){.pressure = round(sample->pressure * 1e3) / 1e3, .family = family};
+    dp_anchor_point *anchor = t->anchors.items + t->anchors.count++;
+    *anchor = (dp_anchor_point){.pressure = round(bead->pressure * 1e3) / 1e3, .family = family};
     dp_tie_anchor(world, hit, t->camera, anchor);
     dp_anchor_position(world->scene, anchor, anchor->position);
     for (int k = 0; k < 3; k++) anchor->position[k] = dp_round_length(world, anchor->position[k]);
@@ -70,22 +70,22 @@ static dp_anchor *add_anchor(tracing *t, const dp_hit *hit, const dp_sample *sam
 
 static void tie_to_surface(tracing *t) {
     const dp_view *view = t->observer->view;
-    for (size_t i = 0; i < t->samples.count; i++) {
-        const dp_sample *sample = t->samples.items + i;
+    for (size_t i = 0; i < t->beads.count; i++) {
+        const dp_bead *bead = t->beads.items + i;
         // From a point on the line of sight near the model, where single precision is finest.
         v3 middle = v3_step(view->eye, view->forward, view->ortho ? view->shift.z : dp_max(view->shift.z, 0.5f));
-        v3 through = dp_shift_on_page(view, middle, v2_sub(sample->xy, dp_project(view, middle)));
+        v3 through = dp_shift_on_page(view, middle, v2_sub(bead->xy, dp_project(view, middle)));
         v3 away = v3_scale(dp_toward_eye(view, through), -1);
         float back = v3_length(through) + 1;
         dp_hit hit;
         if (dp_ray_hits(t->observer->rays,
                         dp_ray_in_view(view, (dp_ray){v3_step(through, away, -back), away, 0, INFINITY}), &hit))
-            add_anchor(t, &hit, sample, t->trace->family);
+            add_anchor(t, &hit, bead, t->trace->family);
     }
 }
 
 // Half the thickness of the form under a contour, but no more than the depth behind it: a wrinkle does not roll far.
-static double girth_under(const tracing *t, const dp_anchor *anchor, const dp_hit *hit, float depth_behind) {
+static double girth_under(const tracing *t, const dp_anchor_point *anchor, const dp_hit *hit, float depth_behind) {
     const dp_world *world = t->observer->world;
     dp_transform frame = {0};
     dp_anchor_frame(world->scene, anchor, &frame);
@@ -100,16 +100,16 @@ static double girth_under(const tracing *t, const dp_anchor *anchor, const dp_hi
 static bool tie_to_lines(tracing *t, const dp_curves *curves) {
     dp_matcher matcher = {0};
     bool matched = dp_matcher_reset(&matcher, curves) &&
-                   dp_match(&matcher, t->observer->view, curves, t->samples.items, t->samples.count, t->radius);
+                   dp_match_stroke(&matcher, t->observer->view, curves, t->beads.items, t->beads.count, t->radius);
     dp_matcher_free(&matcher);
     const dp_point *last = NULL;
-    for (size_t i = 0; matched && i < t->samples.count; i++) {
-        const dp_sample *sample = t->samples.items + i;
-        if (sample->curve == DP_UNMATCHED) continue;
-        const dp_point *point = dp_points_of(curves, curves->curves.items + sample->curve) + sample->point;
+    for (size_t i = 0; matched && i < t->beads.count; i++) {
+        const dp_bead *bead = t->beads.items + i;
+        if (bead->curve == DP_UNMATCHED) continue;
+        const dp_point *point = dp_points_of(curves, curves->curves.items + bead->curve) + bead->point;
         dp_hit hit;
         if (point == last || !dp_nearest_surface(t->observer->rays, point->xyz, SURFACE_REACH, &hit)) continue;
-        dp_anchor *anchor = add_anchor(t, &hit, sample, point->type);
+        dp_anchor_point *anchor = add_anchor(t, &hit, bead, point->type);
         if (point->type == DP_LINE_CONTOUR) anchor->girth = girth_under(t, anchor, &hit, point->strength);
         last = point;
     }
@@ -162,6 +162,6 @@ uint32_t dp_trace_annotation(dp_annotations *set, const dp_observer *observer, c
         dp_set_error(error, DP_ERROR_INPUT, "the stroke runs along no %s", on_surface ? "surface" : "line");
     else
         id = add_traced(set, &t, error);
-    dp_array_free(&t.samples), dp_array_free(&t.anchors);
+    dp_array_free(&t.beads), dp_array_free(&t.anchors);
     return id;
 }

@@ -42,7 +42,7 @@ typedef struct dp_curve {
     bool visible, machined;
     bool faired, rejoined; // since it was faired
     bool outline;          // only paper lies behind it
-    bool added; // by an annotation
+    bool added;            // by an annotation
     bool closed;           // the last point repeats the first
 } dp_curve;
 

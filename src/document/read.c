@@ -16,7 +16,8 @@ static bool read_models(const dp_json *at, dp_document *document) {
     static const char *const KEYS[] = {"path", "hash", NULL};
     if (!json_array_size(at->value)) return dp_json_refuse(at, "expected a list such as [{\"path\": \"part.stl\"}]");
     for (size_t i = 0; i < json_array_size(at->value); i++) {
-        dp_json model = dp_json_item(at, i), path = dp_json_member(&model, "path"), hash = dp_json_member(&model, "hash");
+        dp_json model = dp_json_item(at, i), path = dp_json_member(&model, "path"),
+                hash = dp_json_member(&model, "hash");
         const char *path_text, *hash_text = "";
         if (!dp_json_check_keys(&model, KEYS) || !dp_json_text(&path, &path_text) ||
             (hash.value && !dp_json_text(&hash, &hash_text)) ||
@@ -58,7 +59,8 @@ static bool append_value(json_t *value, char *text, size_t size) {
     char number[DP_NUMBER_SIZE];
     for (size_t i = 0; i < json_array_size(value); i++) {
         if (i > 0) dp_append(text, size, ",");
-        if (json_is_array(json_array_get(value, i)) || !append_value(json_array_get(value, i), text, size)) return false;
+        if (json_is_array(json_array_get(value, i)) || !append_value(json_array_get(value, i), text, size))
+            return false;
     }
     if (json_is_number(value)) dp_append(text, size, "%s", dp_format_number(json_number_value(value), number));
     if (json_is_boolean(value)) dp_append(text, size, "%s", json_is_true(value) ? "on" : "off");
@@ -109,12 +111,14 @@ static bool read_style(const dp_json *at, dp_options *options) {
 }
 
 // An absent key leaves the number alone, unless it is `needed`.
-static bool read_number(const dp_json *object, const char *key, double least, double most, bool needed, double *number) {
+static bool read_number(const dp_json *object, const char *key, double least, double most, bool needed,
+                        double *number) {
     dp_json value = dp_json_member(object, key);
     return !(value.value || needed) || dp_json_number(&value, least, most, number);
 }
 
-static bool read_numbers(const dp_json *object, const char *key, size_t count, double least, double most, double *numbers) {
+static bool read_numbers(const dp_json *object, const char *key, size_t count, double least, double most,
+                         double *numbers) {
     dp_json value = dp_json_member(object, key);
     return dp_json_numbers(&value, count, least, most, numbers);
 }
@@ -126,13 +130,14 @@ static bool read_point(const dp_json *object, const char *key, double *point) {
 static bool read_camera(const dp_json *at, dp_camera *camera) {
     static const char *const KEYS[] = {"eye", "target", "up", "fov", "ortho-height", NULL};
     dp_error cause;
-    return dp_json_check_keys(at, KEYS) && read_point(at, "eye", camera->eye) && read_point(at, "target", camera->target) &&
-           read_point(at, "up", camera->up) && read_number(at, "ortho-height", 0, HUGE_NUMBER, false, &camera->ortho_height) &&
+    return dp_json_check_keys(at, KEYS) && read_point(at, "eye", camera->eye) &&
+           read_point(at, "target", camera->target) && read_point(at, "up", camera->up) &&
+           read_number(at, "ortho-height", 0, HUGE_NUMBER, false, &camera->ortho_height) &&
            read_number(at, "fov", 0, 180, camera->ortho_height == 0, &camera->fov) &&
            (dp_camera_check(camera, &cause) || dp_json_refuse(at, "%s", cause.message));
 }
 
-static bool read_place(const dp_json *at, dp_anchor *anchor) {
+static bool read_place(const dp_json *at, dp_anchor_point *anchor) {
     dp_json instance = dp_json_member(at, "instance"), vertices = dp_json_member(at, "vertices");
     if (!instance.value && !vertices.value) return true;
     if (!dp_json_whole(&instance, 0, DP_NO_INSTANCE - 1, &anchor->instance)) return false;
@@ -144,9 +149,10 @@ static bool read_place(const dp_json *at, dp_anchor *anchor) {
     return read_numbers(at, "weights", 2, 0, 1, anchor->weights) && read_numbers(at, "sight", 3, -1, 1, anchor->sight);
 }
 
-static bool read_anchor(const dp_json *at, dp_annotation_kind kind, dp_anchor *anchor) {
-    static const char *const KEYS[] = {"at", "instance", "vertices", "weights", "sight", "family", "girth", "pressure", NULL};
-    *anchor = (dp_anchor){.instance = DP_NO_INSTANCE, .pressure = 1};
+static bool read_anchor(const dp_json *at, dp_annotation_kind kind, dp_anchor_point *anchor) {
+    static const char *const KEYS[] = {"at",     "instance", "vertices", "weights", "sight",
+                                       "family", "girth",    "pressure", NULL};
+    *anchor = (dp_anchor_point){.instance = DP_NO_INSTANCE, .pressure = 1};
     dp_json family = dp_json_member(at, "family");
     unsigned type = 0;
     if (!dp_json_check_keys(at, KEYS) || !read_point(at, "at", anchor->position) || !read_place(at, anchor) ||
@@ -171,12 +177,13 @@ static bool read_settings(const dp_json *at, dp_annotation *a) {
     if (emphasis) keys[8] = "amount";
     return dp_json_check_keys(at, keys) && dp_json_whole(&id, 1, UINT32_MAX, &a->id) &&
            (!name.value || dp_json_text(&name, &a->name)) && (!lost.value || dp_json_switch(&lost, &a->lost)) &&
-           read_number(at, "amount", region ? -1 : 0.01, region ? 1 : DP_MOST_EMPHASIS, region || emphasis, &a->amount) &&
+           read_number(at, "amount", region ? -1 : 0.01, region ? 1 : DP_MOST_EMPHASIS, region || emphasis,
+                       &a->amount) &&
            read_number(at, "radius", 1 / HUGE_NUMBER, HUGE_NUMBER, region, &a->radius) &&
            read_number(at, "spread", 1, 180, !region, &a->spread) && read_camera(&camera, &a->camera);
 }
 
-static bool read_annotation(const dp_json *at, dp_anchor *anchors, dp_annotations *set) {
+static bool read_annotation(const dp_json *at, dp_anchor_point *anchors, dp_annotations *set) {
     dp_json list = dp_json_member(at, "anchors"), pen = dp_json_member(at, "pen"), id = dp_json_member(at, "id");
     dp_annotation annotation = {.anchors = anchors, .anchor_count = json_array_size(list.value)};
     if (!read_settings(at, &annotation)) return false;
@@ -191,7 +198,7 @@ static bool read_annotation(const dp_json *at, dp_anchor *anchors, dp_annotation
 }
 
 static bool read_annotations(const dp_json *at, dp_annotations *set) {
-    dp_anchor *anchors = malloc(DP_MOST_ANCHORS * sizeof *anchors);
+    dp_anchor_point *anchors = malloc(DP_MOST_ANCHORS * sizeof *anchors);
     bool read = anchors ? check_list(at) : dp_fail_memory(at->error);
     for (size_t i = 0; read && i < json_array_size(at->value); i++) {
         dp_json item = dp_json_item(at, i);
@@ -209,10 +216,11 @@ static bool read_document(const dp_json *root, dp_document *document) {
             lights = dp_json_member(root, "lights"), style = dp_json_member(root, "style"),
             annotations = dp_json_member(root, "annotations");
     dp_error cause;
-    return dp_json_check_format(root, DP_DOCUMENT_FORMAT, DP_DOCUMENT_VERSION, true) && dp_json_check_keys(root, KEYS) &&
-           read_models(&models, document) && read_selection(root, document) && read_scalars(&scalars, document) &&
-           read_section(&camera, &document->options) && read_section(&options, &document->options) &&
-           read_lights(&lights, &document->options) && read_style(&style, &document->options) &&
+    return dp_json_check_format(root, DP_DOCUMENT_FORMAT, DP_DOCUMENT_VERSION, true) &&
+           dp_json_check_keys(root, KEYS) && read_models(&models, document) && read_selection(root, document) &&
+           read_scalars(&scalars, document) && read_section(&camera, &document->options) &&
+           read_section(&options, &document->options) && read_lights(&lights, &document->options) &&
+           read_style(&style, &document->options) &&
            (dp_options_check(&document->options, &cause) || dp_json_refuse(root, "%s", cause.message)) &&
            read_annotations(&annotations, document->annotations);
 }

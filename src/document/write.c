@@ -5,7 +5,6 @@
 #include "export/output.h"
 #include "options/values.h"
 
-
 #include <libgen.h>
 #include <unistd.h>
 
@@ -66,7 +65,8 @@ static json_t *models_of(const dp_document *document, const char *path) {
 static json_t *value_of(const dp_option *option, const dp_options *options, size_t index) {
     char *text = dp_options_get(options, option->name, index);
     if (!text) return NULL;
-    bool is_number = (option->type == DP_OPTION_NUMBER || option->type == DP_OPTION_INTEGER) && strcmp(text, "auto") != 0;
+    bool is_number =
+        (option->type == DP_OPTION_NUMBER || option->type == DP_OPTION_INTEGER) && strcmp(text, "auto") != 0;
     json_t *value = is_number                          ? json_real(strtod(text, NULL))
                     : option->type == DP_OPTION_SWITCH ? json_boolean(strcmp(text, "on") == 0)
                                                        : json_string(text);
@@ -106,7 +106,7 @@ static json_t *camera_of(const dp_camera *camera) {
                                     : with(object, "fov", json_real(camera->fov));
 }
 
-static json_t *anchor_of(const dp_anchor *anchor, dp_annotation_kind kind) {
+static json_t *anchor_of(const dp_anchor_point *anchor, dp_annotation_kind kind) {
     json_t *object = with(json_object(), "at", numbers(anchor->position, 3));
     if (anchor->instance != DP_NO_INSTANCE) {
         const uint32_t *vertices = anchor->vertices;
@@ -159,7 +159,8 @@ bool dp_document_check_output(const char *path, dp_error *error) {
 }
 
 static bool save(json_t *root, const char *path, dp_error *error) {
-    if (!root) return dp_fail(error, DP_ERROR_OUTPUT, "%s: not written: a path or name is not UTF-8, or memory ran out", path);
+    if (!root)
+        return dp_fail(error, DP_ERROR_OUTPUT, "%s: not written: a path or name is not UTF-8, or memory ran out", path);
     dp_output output;
     if (!dp_output_open(&output, path, error)) return false;
     if (!dp_json_write(root, output.file)) return dp_output_discard(&output), dp_fail_memory(error);

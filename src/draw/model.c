@@ -151,7 +151,8 @@ static bool make_strokes(dp_model *model, const dp_styling *styling, int threads
     dp_observer observer = {&model->world, model->rays, styling->view};
     const dp_coherence_weights *weights = &styling->request->options->weights;
     return (!coherer || dp_cohere_curves(coherer, observer, weights, threads, &model->curves)) &&
-           dp_find_goal(&model->goal, styling, curves, &(dp_goal_editor){dp_restyle, &model->annotator}) && (!coherer || dp_cohere_style(coherer, &model->goal)) &&
+           dp_find_goal(&model->goal, styling, curves, &(dp_goal_editor){dp_restyle, &model->annotator}) &&
+           (!coherer || dp_cohere_style(coherer, &model->goal)) &&
            dp_make_strokes(styling, curves, &model->goal, drawing) && (!coherer || dp_cohere_strokes(coherer, drawing));
 }
 

@@ -195,10 +195,10 @@ bool dp_options_check(const dp_options *options, dp_error *error) {
 }
 
 void dp_options_yield_to(dp_options *options, const char *name) {
-    static const char *const RIVALS[][2] = {{"view", "eye"},   {"view", "target"},       {"view", "camera"},
-                                            {"eye", "camera"}, {"target", "camera"},     {"camera", "eye"},
-                                            {"camera", "target"}, {"view", "ortho-height"}, {"ortho", "ortho-height"},
-                                            {"scale", "ortho-height"}, {"ortho-height", "scale"}};
+    static const char *const RIVALS[][2] = {
+        {"view", "eye"},           {"view", "target"},        {"view", "camera"},       {"eye", "camera"},
+        {"target", "camera"},      {"camera", "eye"},         {"camera", "target"},     {"view", "ortho-height"},
+        {"ortho", "ortho-height"}, {"scale", "ortho-height"}, {"ortho-height", "scale"}};
     if (strcmp(name, "light") == 0) options->light_count = 0;
     for (size_t i = 0; i < DP_COUNT_OF(RIVALS); i++) {
         if (strcmp(name, RIVALS[i][0]) != 0) continue;

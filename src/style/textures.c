@@ -110,7 +110,7 @@ static bool embed_image(const dp_json *at) {
 // blending two of them is like pressing harder. `edge` runs from 0 along the middle to 1 at the sides.
 static float resistance(kind which, uint32_t row, float edge, float along) {
     if (which == GRAIN)
-        return 0.62f * dp_noise(row + 1, along * 160, 160) + 0.23f * dp_noise(0, along * 53, 53) + 0.2f * edge * edge;
+        return 0.62f * dp_noise(row + 1, along * 160, 160) + 0.23f * dp_noise(0, along * 53, 53) + 0.24f * edge * edge;
     return 0.5f * dp_noise(row + 1, along * 7, 7) + 0.25f * dp_noise(row + 40, along * 24, 24) +
            0.14f * dp_noise(row + 80, along * 96, 96) + 0.14f * edge;
 }
@@ -118,8 +118,8 @@ static float resistance(kind which, uint32_t row, float edge, float along) {
 static bool generate(const dp_json *at, kind which, dp_pool *pool, dp_texture *texture, float *period) {
     double amount;
     if (!dp_json_number(at, 0, 1, &amount)) return false;
-    uint32_t rows = which == GRAIN ? 3 : 6, columns = which == GRAIN ? 160 : 96;
-    float contrast = which == GRAIN ? 2.2f : 4;
+    uint32_t rows = which == GRAIN ? 4 : 7, columns = which == GRAIN ? 160 : 96;
+    float contrast = which == GRAIN ? 3 : 8;
     uint8_t *ink = new_image(pool, rows, columns, texture);
     if (!ink) return dp_fail_memory(at->error);
     for (uint32_t row = 0; row < rows; row++)
@@ -128,7 +128,7 @@ static bool generate(const dp_json *at, kind which, dp_pool *pool, dp_texture *t
             float excess = (float)amount - resistance(which, row, edge, (float)column / (float)columns);
             *ink++ = (uint8_t)lrintf(255 * dp_clamp(0.5f + contrast * excess, 0, 1));
         }
-    *period = which == GRAIN ? 210 : 380;
+    *period = which == GRAIN ? 230 : 380;
     return true;
 }
 
