@@ -21,7 +21,7 @@ const char *dp_annotation_kind_name(dp_annotation_kind kind);
 
 // A point of an annotation. It moves with its triangle.
 typedef struct dp_anchor_point {
-    double position[3];   // in the world, when it was traced
+    double position[3];   // in the world, in the pose that the file stores
     uint32_t instance;    // of a mesh in the scene, in the order read
     uint32_t vertices[3]; // the triangle's, in that mesh as read
     double weights[2];    // of the second and third vertex
@@ -89,5 +89,5 @@ uint32_t dp_annotations_trace(dp_annotations *set, dp_model *model, const dp_opt
 // quarter finds none within a hundredth of the model's diagonal is marked as lost, and otherwise left as it is.
 bool dp_annotations_reattach(dp_annotations *set, dp_model *model, const dp_options *options, dp_error *error);
 
-// Where an anchor lies now. False if the scene has no such place.
+// Where an anchor's triangle puts it, in the stored pose. False if the scene has no such place.
 bool dp_anchor_position(const dp_scene *scene, const dp_anchor_point *anchor, double position[3]);

@@ -12,8 +12,7 @@ bool dp_anchor_frame(const dp_scene *scene, const dp_anchor_point *anchor, dp_tr
     d3 corners[3];
     for (int k = 0; k < 3; k++) {
         if (anchor->vertices[k] >= mesh->vertex_count) return false;
-        corners[k] = dp_transform_point(&instance->transform,
-                                        d3_add(mesh->origin, d3_from(mesh->positions[anchor->vertices[k]])));
+        corners[k] = dp_instance_point(instance, mesh, mesh->positions[anchor->vertices[k]]);
     }
     d3 first = d3_sub(corners[1], corners[0]), second = d3_sub(corners[2], corners[0]);
     frame->origin = d3_step(d3_step(corners[0], first, anchor->weights[0]), second, anchor->weights[1]);
@@ -46,7 +45,7 @@ void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *ca
     anchor->weights[0] = round_to(dp_clamp(hit->u, 0, 1), 1e5),
     anchor->weights[1] = round_to(dp_clamp(hit->v, 0, 1), 1e5);
     dp_transform frame = {0};
-    dp_anchor_frame(world->scene, anchor, &frame);
+    dp_anchor_frame(world->posed, anchor, &frame);
     d3 sight = d3_unit(d3_sub(d3_load(camera->eye), camera->ortho_height > 0 ? d3_load(camera->target) : frame.origin));
     d3_store(anchor->sight, (d3){round_to(d3_dot(sight, frame.x), 1e3), round_to(d3_dot(sight, frame.y), 1e3),
                                  round_to(d3_dot(sight, frame.z), 1e3)});
@@ -56,7 +55,7 @@ static bool reattach_anchor(const dp_world *world, const dp_rays *rays, const dp
                             dp_anchor_point *anchor) {
     dp_transform frame;
     d3 position = d3_load(anchor->position), place = dp_scene_to_world(world, position);
-    if (dp_anchor_frame(world->scene, anchor, &frame) &&
+    if (dp_anchor_frame(world->posed, anchor, &frame) &&
         d3_length(d3_sub(frame.origin, position)) <= UNMOVED * world->diagonal)
         return true;
     dp_hit hit;

@@ -27,19 +27,22 @@ typedef struct dp_annotator {
     DP_ARRAY(struct dp_claim) claims;
     DP_ARRAY(float) factors, scratch;
     float deepening;    // by which the request's floors were lowered
-    uint64_t smoothing; // tells apart the smoothing regions that the world has; 0 for none, or for a new world
+    uint64_t smoothing; // the signature of the regions that the world has
 } dp_annotator;
 
 void dp_annotator_free(dp_annotator *annotator);
+
+// Tells sets of smoothing regions apart; 0 for none.
+uint64_t dp_smoothing_signature(const dp_annotations *set);
+
+// Gives the surfaces those regions, after which they must be shaped again. False when memory runs out.
+bool dp_paint_smoothing(dp_annotator *annotator, const dp_annotations *set, dp_world *world, const dp_view *view);
 
 // The steps, in order. They return false when memory runs out.
 
 // `set` may be NULL.
 bool dp_place_annotations(dp_annotator *annotator, const dp_annotations *set, const dp_world *world,
                           const dp_view *view);
-
-// Gives the surfaces their smoothing regions. If that `changed` them, they must be shaped again.
-bool dp_paint_smoothing(dp_annotator *annotator, dp_world *world, bool *changed);
 
 // Asks for the fainter lines that regions of more detail need.
 void dp_deepen_search(dp_annotator *annotator, dp_request *request);
@@ -58,5 +61,5 @@ bool dp_add_lines(const dp_annotator *annotator, const dp_observer *observer, co
 bool dp_restyle(void *context, const dp_styling *styling, const dp_curves *curves, dp_goal *goal);
 
 // Apart from the pipeline: see dp_annotations_trace. `curves` are those of the view.
-uint32_t dp_trace_annotation(dp_annotations *set, const dp_observer *observer, const dp_curves *curves,
-                             const dp_camera *camera, const dp_trace *trace, dp_error *error);
+uint32_t dp_trace_annotation(dp_annotations *set, const dp_scene *stored, const dp_observer *observer,
+                             const dp_curves *curves, const dp_camera *camera, const dp_trace *trace, dp_error *error);

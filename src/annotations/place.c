@@ -14,7 +14,7 @@ void dp_annotator_free(dp_annotator *annotator) {
 
 // A bead that is on no shown surface has an `xyz` of NaN. One behind the eye is merely not usable.
 static void place(dp_placed *placed, const dp_world *world, const dp_view *view) {
-    const dp_scene *scene = world->scene;
+    const dp_scene *scene = world->posed;
     const dp_annotation *annotation = &placed->entry->annotation;
     const dp_bead *last = NULL;
     float angles = 0, count = 0;
@@ -28,7 +28,7 @@ static void place(dp_placed *placed, const dp_world *world, const dp_view *view)
                           .distance = last ? last->distance : 0};
         dp_transform frame;
         if (!dp_anchor_frame(scene, anchor, &frame) ||
-            scene->objects.items[scene->instances.items[anchor->instance].object].hidden)
+            !dp_instance_is_shown(scene, scene->instances.items + anchor->instance))
             continue;
         bead->xyz = v3_from(dp_scene_to_world(world, frame.origin));
         placed->box = dp_box_with(placed->box, bead->xyz);

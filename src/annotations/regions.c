@@ -85,12 +85,11 @@ static uint64_t mix_in(uint64_t sum, double number) {
     return sum ^ sum >> 32;
 }
 
-// It leaves out the pose, so that moving the model does not smooth it again.
-static uint64_t smoothing_signature(const dp_annotator *annotator) {
+uint64_t dp_smoothing_signature(const dp_annotations *set) {
     uint64_t sum = 0;
-    for (size_t i = 0; i < annotator->placed.count; i++) {
-        const dp_annotation *a = &annotator->placed.items[i].entry->annotation;
-        if (a->kind != DP_ANNOTATION_SMOOTH) continue;
+    for (size_t i = 0; i < dp_annotations_count(set); i++) {
+        const dp_annotation *a = dp_annotations_at(set, i);
+        if (a->kind != DP_ANNOTATION_SMOOTH || a->lost) continue;
         sum = mix_in(mix_in(sum, a->amount), a->radius);
         for (const dp_anchor_point *anchor = a->anchors; anchor < a->anchors + a->anchor_count; anchor++) {
             sum = mix_in(mix_in(mix_in(sum, anchor->instance), anchor->weights[0]), anchor->weights[1]);
@@ -118,11 +117,9 @@ static bool paint_surface(const dp_placed *region, const dp_placement *placement
     return true;
 }
 
-bool dp_paint_smoothing(dp_annotator *annotator, dp_world *world, bool *changed) {
-    uint64_t signature = smoothing_signature(annotator);
-    *changed = signature != annotator->smoothing;
-    if (!*changed) return true;
+bool dp_paint_smoothing(dp_annotator *annotator, const dp_annotations *set, dp_world *world, const dp_view *view) {
     annotator->smoothing = UINT64_MAX; // until it is done
+    if (!dp_place_annotations(annotator, set, world, view)) return false;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         dp_surface *surface = world->surfaces.items + i;
         if (!surface->smoothing_levels) continue;
@@ -138,6 +135,6 @@ bool dp_paint_smoothing(dp_annotator *annotator, dp_world *world, bool *changed)
                 return false;
         }
     }
-    annotator->smoothing = signature;
+    annotator->smoothing = dp_smoothing_signature(set);
     return true;
 }

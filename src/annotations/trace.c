@@ -15,6 +15,7 @@ typedef struct tracing {
     const dp_observer *observer;
     const dp_camera *camera;
     const dp_trace *trace;
+    const dp_scene *stored;
     float radius; // dots
     DP_ARRAY(dp_bead) beads;
     DP_ARRAY(dp_anchor_point) anchors;
@@ -63,7 +64,7 @@ static dp_anchor_point *add_anchor(tracing *t, const dp_hit *hit, const dp_bead 
     dp_anchor_point *anchor = t->anchors.items + t->anchors.count++;
     *anchor = (dp_anchor_point){.pressure = round(bead->pressure * 1e3) / 1e3, .family = family};
     dp_tie_anchor(world, hit, t->camera, anchor);
-    dp_anchor_position(world->scene, anchor, anchor->position);
+    dp_anchor_position(t->stored, anchor, anchor->position);
     for (int k = 0; k < 3; k++) anchor->position[k] = dp_round_length(world, anchor->position[k]);
     return anchor;
 }
@@ -88,7 +89,7 @@ static void tie_to_surface(tracing *t) {
 static double girth_under(const tracing *t, const dp_anchor_point *anchor, const dp_hit *hit, float depth_behind) {
     const dp_world *world = t->observer->world;
     dp_transform frame = {0};
-    dp_anchor_frame(world->scene, anchor, &frame);
+    dp_anchor_frame(world->posed, anchor, &frame);
     dp_ray ray = {v3_from(dp_scene_to_world(world, frame.origin)), v3_scale(v3_from(frame.z), -1), 1e-3f, INFINITY};
     dp_hit across;
     float girth =
@@ -137,19 +138,21 @@ static uint32_t add_traced(dp_annotations *set, const tracing *t, dp_error *erro
                                 .anchors = t->anchors.items,
                                 .anchor_count = t->anchors.count};
     if (dp_is_region(trace->kind)) {
-        v3 middle = v3_from(dp_scene_to_world(world, d3_load(t->anchors.items[t->anchors.count / 2].position)));
+        dp_transform frame = {0};
+        dp_anchor_frame(world->posed, t->anchors.items + t->anchors.count / 2, &frame);
+        v3 middle = v3_from(dp_scene_to_world(world, frame.origin));
         annotation.radius =
             dp_round_length(world, dp_max(t->radius * dp_dot_size(t->observer->view, middle), 1e-5f) * world->diagonal);
     }
     return dp_annotations_put(set, &annotation, error);
 }
 
-uint32_t dp_trace_annotation(dp_annotations *set, const dp_observer *observer, const dp_curves *curves,
-                             const dp_camera *camera, const dp_trace *trace, dp_error *error) {
+uint32_t dp_trace_annotation(dp_annotations *set, const dp_scene *stored, const dp_observer *observer,
+                             const dp_curves *curves, const dp_camera *camera, const dp_trace *trace, dp_error *error) {
     const char *fault = fault_of(trace);
     if (fault) return dp_fail(error, DP_ERROR_OPTION, "trace with invalid %s", fault);
     bool region = dp_is_region(trace->kind), on_surface = region || trace->kind == DP_ANNOTATION_LINE;
-    tracing t = {observer, camera, trace, .radius = region ? USUAL_BRUSH : USUAL_REACH};
+    tracing t = {observer, camera, trace, stored, .radius = region ? USUAL_BRUSH : USUAL_REACH};
     if (trace->radius > 0) t.radius = dp_max((float)trace->radius / observer->view->dot_pixels, 1);
     bool tied = resample(&t, region       ? t.radius / 2
                              : on_surface ? LINE_SPACING

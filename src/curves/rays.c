@@ -234,14 +234,14 @@ bool dp_nearest_surface(const dp_rays *rays, v3 point, float reach, dp_hit *hit)
     bool found = false;
     for (size_t i = 0; i < rays->world->placements.count; i++) {
         const dp_placement *placement = rays->world->placements.items + i;
-        if (!dp_boxes_overlap(placement->box, around)) continue;
+        if (placement->absent || !dp_boxes_overlap(placement->box, around)) continue;
         v3 local = dp_map_point(&placement->to_surface, point);
         nearest_search search = {&rays->world->surfaces.items[placement->surface].fields,
                                  .hit.distance = reach / placement->scale};
         struct RTCPointQuery query = {.x = local.x, .y = local.y, .z = local.z, .radius = search.hit.distance};
         struct RTCPointQueryContext context;
         rtcInitPointQueryContext(&context);
-        rtcPointQuery(rays->surfaces[placement->surface], &query, &context, try_triangle, &search);
+        rtcPointQuery(rays->surfaces[placement->surface].scene, &query, &context, try_triangle, &search);
         if (!search.found) continue;
         *hit = search.hit, hit->placement = i, found = true;
         reach = hit->distance *= placement->scale;

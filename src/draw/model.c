@@ -94,11 +94,17 @@ static bool pose_world(dp_model *model, uint64_t version, dp_workers workers, dp
     return model->built || dp_fail_memory(error);
 }
 
+// At rest, so that it does not depend on which pose comes first.
+static bool paint_smoothing(dp_model *model, const dp_annotations *set, const dp_view *view, dp_workers workers,
+                            dp_error *error) {
+    if (dp_smoothing_signature(set) == model->annotator.smoothing) return true;
+    dp_extractor_free(&model->extractor), model->smoothing = -1;
+    return pose_world(model, 0, workers, error) &&
+           (dp_paint_smoothing(&model->annotator, set, &model->world, view) || dp_fail_memory(error));
+}
+
 static bool shape_world(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
-    bool automatic = request->options->smooth == DP_AUTO, repainted;
-    bool painted = dp_paint_smoothing(&model->annotator, &model->world, &repainted);
-    if (repainted) dp_extractor_free(&model->extractor), model->smoothing = -1;
-    if (!painted) return dp_fail_memory(error);
+    bool automatic = request->options->smooth == DP_AUTO;
     if (model->smoothing == request->smoothing && model->automatic == automatic) return true;
     model->smoothing = -1;
     // Smoothing and thresholds are chosen at rest, so that they are the same in every pose.
@@ -121,10 +127,12 @@ static bool prepare(dp_model *model, dp_request *request, const dp_view *view, d
     bool needs_shape = request->options->underlay != DP_UNDERLAY_NONE;
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
         needs_shape |= dp_wants(request, type) && dp_family_needs_shape(type);
-    if (!dp_place_annotations(&model->annotator, request->options->annotations, &model->world, view))
-        return dp_fail_memory(error);
-    if (needs_shape && !shape_world(model, request, workers, error)) return false;
+    const dp_annotations *annotations = request->options->annotations;
+    if (needs_shape &&
+        !(paint_smoothing(model, annotations, view, workers, error) && shape_world(model, request, workers, error)))
+        return false;
     if (!pose_world(model, model->player.version, workers, error)) return false;
+    if (!dp_place_annotations(&model->annotator, annotations, &model->world, view)) return dp_fail_memory(error);
     dp_request_thresholds(request, view, needs_shape ? model->feature_curvature : 0);
     dp_deepen_search(&model->annotator, request);
     if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
@@ -263,14 +271,16 @@ uint32_t dp_annotations_trace(dp_annotations *set, dp_model *model, const dp_opt
     dp_drawing_free(&drawing);
     if (!drawn) return 0;
     dp_view view = dp_view_from(&model->world, camera, options);
-    return dp_trace_annotation(set, &(dp_observer){&model->world, model->rays, &view}, &model->curves, camera, trace,
-                               error);
+    return dp_trace_annotation(set, model->scene, &(dp_observer){&model->world, model->rays, &view}, &model->curves,
+                               camera, trace, error);
 }
 
 bool dp_annotations_reattach(dp_annotations *set, dp_model *model, const dp_options *options, dp_error *error) {
     if (!dp_annotations_count(set)) return true;
     dp_workers workers = {dp_kernels_for(DP_SIMD_AUTO), dp_thread_count(options->threads)};
-    return dp_options_check(options, error) && build_world(model, options->crease_angle, workers, error) &&
+    dp_options stored = *options; // anchors' positions are those of the stored pose
+    stored.clip = NULL, stored.time = DP_AUTO;
+    return dp_options_check(options, error) && build_world(model, &stored, workers, error) &&
            index_world(model, workers.threads, error) &&
            (dp_reattach(set, &model->world, model->rays) || dp_fail_memory(error));
 }

@@ -23,8 +23,7 @@ static bool smooth_shape(dp_surface *surface, dp_workers workers) {
     for (int i = 0; i < 2 && !surface->blur; i++)
         surface->tensor[i] = dp_new_vectors(scratch, dp_padded_vertices(surface));
     bool keeps_weights = surface->deforms && !surface->smoothing_levels;
-    if (keeps_weights && !surface->blur)
-        surface->blur = dp_blur_create(surface, surface->smoothing, scratch, workers);
+    if (keeps_weights && !surface->blur) surface->blur = dp_blur_create(surface, surface->smoothing, scratch, workers);
     dp_vectors normal = surface->fields.normal, diagonal = surface->tensor[0], off_diagonal = surface->tensor[1];
     float *channels[] = {diagonal.x,     diagonal.y, diagonal.z, off_diagonal.x, off_diagonal.y,
                          off_diagonal.z, normal.x,   normal.y,   normal.z};
