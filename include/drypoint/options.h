@@ -159,8 +159,8 @@ typedef struct dp_options {
     int whole_page;    // if not 0, lines have the weight and detail of a page whose shorter side has so many pixels
 
     // True scale
-    double scale; // a length on paper over the real one; or DP_AUTO to fit the page
     dp_unit unit;
+    double scale; // a length on paper over the real one; or DP_AUTO to fit the page
     bool scale_bar;
 
     // Coherence. Only a dp_stream heeds these.

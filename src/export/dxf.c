@@ -89,7 +89,7 @@ static void put_text(FILE *file, const dp_sheet *sheet, const dp_caption *captio
 
 bool dp_write_dxf(const dp_sheet *sheet, FILE *file) {
     dp_plot plot;
-    bool planned = dp_plot_sheet(&plot, sheet, false);
+    bool planned = dp_plot_sheet(&plot, sheet, DP_MAX_PENS, false);
     if (planned) {
         put_header(file, sheet, plot.page);
         put_tables(file, sheet, &plot);

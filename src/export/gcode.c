@@ -54,7 +54,7 @@ static void put_path(FILE *file, const dp_sheet *sheet, const v2 *points, size_t
 bool dp_write_gcode(const dp_sheet *sheet, FILE *file) {
     const dp_plotter *plotter = &sheet->output.plotter;
     dp_plot plot;
-    bool planned = dp_plot_sheet(&plot, sheet, true);
+    bool planned = dp_plot_sheet(&plot, sheet, DP_MAX_PENS, true);
     fprintf(file, "(drypoint: %g x %g mm, origin at the bottom left)\nG21\nG90\nG17\nG94\n",
             plotter->turn ? plot.page.y : plot.page.x, plotter->turn ? plot.page.x : plot.page.y);
     put_pen(file, plotter, false);

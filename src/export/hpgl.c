@@ -4,7 +4,7 @@
 
 enum {
     STEPS_A_MM = 40,
-    PEN_STALLS = 8,       // of the usual carousel; further layers start again from the first
+    PEN_STALLS = 8,       // of the usual carousel
     POINTS_A_COMMAND = 32 // old plotters have small buffers
 };
 
@@ -22,12 +22,12 @@ static void put_path(FILE *file, const dp_sheet *sheet, const v2 *points, size_t
 
 bool dp_write_hpgl(const dp_sheet *sheet, FILE *file) {
     dp_plot plot;
-    bool planned = dp_plot_sheet(&plot, sheet, true);
+    bool planned = dp_plot_sheet(&plot, sheet, PEN_STALLS, true);
     fputs("IN;\nPA;\n", file);
     if (sheet->output.plotter.feed > 0) fprintf(file, "VS%.3f;\n", sheet->output.plotter.feed / 600); // cm a second
     for (size_t i = 0; planned && i < plot.count; i++) {
         const dp_paths *paths = &plot.layers[i].paths;
-        fprintf(file, "SP%zu;\n", i % PEN_STALLS + 1);
+        fprintf(file, "SP%zu;\n", i + 1);
         for (size_t k = 0; k < paths->paths.count; k++)
             put_path(file, sheet, dp_path_points(paths, k), paths->paths.items[k].count);
         fputs("PU;\n", file);

@@ -8,8 +8,10 @@
 enum {
     MAX_ROUNDS = 8,
     MAX_PASSES = 16,
-    MAX_MOVED = 3,   // paths in an Or-opt move
-    MAX_SPAN = 4000, // paths that one move may shift, which keeps the time linear
+    MAX_KICKS = 50,
+    KICKED_PATHS = 2000, // kicks times paths
+    MAX_MOVED = 3,       // paths in an Or-opt move
+    MAX_SPAN = 4000,     // paths that one move may shift, which keeps the time linear
 };
 static const float LEAST_GAIN = 1e-3f; // mm
 static const uint32_t OPEN = UINT32_MAX;
@@ -19,7 +21,7 @@ static const uint32_t OPEN = UINT32_MAX;
 typedef struct tour {
     dp_ends ends;
     uint32_t last_gap; // also the number of paths
-    uint32_t *stops, *stop_of;
+    uint32_t *stops, *stop_of, *best_stops;
     uint32_t *neighbours; // DP_NEAREST_ENDS for each end
 } tour;
 
@@ -122,6 +124,24 @@ static void improve(tour *t) {
     }
 }
 
+// Among few paths, one poor choice that no single move undoes is a large share of the way. So scramble two stretches,
+// improve that, and keep it if it is shorter.
+static void kick(tour *t) {
+    uint32_t kicks = t->last_gap < 4 ? 0 : least(MAX_KICKS, KICKED_PATHS / t->last_gap), seed = 1;
+    for (uint32_t i = 0; i < kicks; i++) {
+        double best = total_travel(t);
+        memcpy(t->best_stops, t->stops, (t->ends.count + 2) * sizeof *t->stops);
+        for (int stretch = 0; stretch < 2; stretch++) {
+            seed = seed * 1664525 + 1013904223;
+            uint32_t g = (seed >> 8 & 0xfff) % (t->last_gap + 1), h = (seed >> 20) % (t->last_gap + 1);
+            reverse(t, least(g, h), most(g, h));
+        }
+        improve(t);
+        if (total_travel(t) < best - LEAST_GAIN) continue;
+        for (uint32_t stop = 1; stop <= t->ends.count; stop++) set_stop(t, stop, t->best_stops[stop]);
+    }
+}
+
 static void keep_order(tour *t) {
     for (uint32_t end = 0; end < t->ends.count; end++) set_stop(t, end + 1, end);
 }
@@ -140,6 +160,7 @@ static bool start_tour(tour *t, const dp_paths *paths, dp_pool *pool) {
     size_t count = t->ends.count;
     t->last_gap = count / 2;
     t->stops = dp_pool_new(pool, uint32_t, count + 2), t->stop_of = dp_pool_new(pool, uint32_t, count);
+    t->best_stops = dp_pool_new(pool, uint32_t, count + 2);
     t->neighbours = dp_pool_new(pool, uint32_t, count * DP_NEAREST_ENDS); // end 0 stands in for any that lack
     if (pool->failed) return false;
     for (size_t end = 0; end < count; end++)
@@ -149,8 +170,9 @@ static bool start_tour(tour *t, const dp_paths *paths, dp_pool *pool) {
 }
 
 // Improves the present order, or the nearest-end order from the same start if that is shorter already. Since rounds
-// repeat until nothing is gained, sorting the result again by nearest ends cannot shorten it.
-static bool reorder(dp_paths *paths, float reach, v2 start, bool *gained) {
+// repeat until nothing is gained, sorting the result again by nearest ends cannot shorten it, except by
+// breaking a tie another way.
+static bool reorder(dp_paths *paths, float reach, v2 start, bool first, bool *gained) {
     dp_pool pool = {0};
     tour t;
     dp_paths ordered = {.failed = !start_tour(&t, paths, &pool)};
@@ -160,6 +182,7 @@ static bool reorder(dp_paths *paths, float reach, v2 start, bool *gained) {
         go_to_nearest(&t);
         if (total_travel(&t) > before - LEAST_GAIN) keep_order(&t);
         improve(&t);
+        if (first) kick(&t);
         *gained = total_travel(&t) < before - LEAST_GAIN;
         const v2 *places = t.ends.places;
         if (v2_distance(places[t.stops[t.ends.count]], start) < v2_distance(places[t.stops[1]], start)) {
@@ -199,7 +222,7 @@ static bool move_seam(dp_paths *paths, size_t path) {
 bool dp_order_paths(dp_paths *paths, float reach, v2 start) {
     bool gained = paths->paths.count > 0;
     for (int round = 0; round < MAX_ROUNDS && gained; round++) {
-        if (!reorder(paths, reach, start, &gained)) return false;
+        if (!reorder(paths, reach, start, round == 0, &gained)) return false;
         for (size_t i = 0; i < paths->paths.count; i++) gained |= dp_path_is_closed(paths, i) && move_seam(paths, i);
     }
     return true;

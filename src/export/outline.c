@@ -133,10 +133,9 @@ static void finish_piece(dp_outline *outline, dp_ring ring, cap start, cap end) 
     disc *discs = outline->piece.items;
     size_t count = simplify(discs, outline->piece.count);
     outline->piece.count = 0;
-    if (outline->centerlines && count > 1) {
+    if (outline->centerlines) {
+        if (count < 2) return;
         for (size_t i = 0; i < count; i++) add_point(outline, discs[i].center);
-    } else if (outline->centerlines) {
-        return;
     } else if (count > 1) {
         add_side(outline, discs, 1, count, end, opacity);
         add_side(outline, discs + count - 1, -1, count, start, opacity);

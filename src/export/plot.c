@@ -15,11 +15,11 @@ static const float LEAST_OPACITY = 0.08f;
 typedef struct planner {
     const dp_sheet *sheet;
     dp_plot *plot;
+    size_t pens;
     dp_outline outline;
     dp_paths letters;
 } planner;
 
-// Should colours outnumber the pens, the last pen takes the rest.
 static dp_paths *paths_for(planner *p, const char *prefix, const char *name, const uint8_t *color) {
     dp_pen_layer wanted = {.name = "all", .color = {color[0], color[1], color[2]}};
     dp_pens pens = p->sheet->output.plotter.pens;
@@ -28,7 +28,7 @@ static dp_paths *paths_for(planner *p, const char *prefix, const char *name, con
         snprintf(wanted.name, sizeof wanted.name, "color-%02x%02x%02x", color[0], color[1], color[2]);
     dp_plot *plot = p->plot;
     size_t i = 0;
-    while (i < plot->count && i + 1 < DP_MAX_PENS && strcmp(plot->layers[i].name, wanted.name) != 0) i++;
+    while (i < plot->count && i + 1 < p->pens && strcmp(plot->layers[i].name, wanted.name) != 0) i++;
     if (i == plot->count) plot->layers[plot->count++] = wanted;
     return &plot->layers[i].paths;
 }
@@ -120,9 +120,9 @@ static bool route_layers(dp_plot *plot, float reach) {
     return routed;
 }
 
-bool dp_plot_sheet(dp_plot *plot, const dp_sheet *sheet, bool lettered) {
+bool dp_plot_sheet(dp_plot *plot, const dp_sheet *sheet, size_t pens, bool lettered) {
     *plot = (dp_plot){.page = v2_scale((v2){(float)sheet->width, (float)sheet->height}, (float)sheet->mm_per_pixel)};
-    planner p = {.sheet = sheet, .plot = plot, .outline.centerlines = true};
+    planner p = {.sheet = sheet, .plot = plot, .pens = pens, .outline.centerlines = true};
     bool gathered = add_strokes(&p) && add_marks(&p, lettered);
     dp_outline_free(&p.outline);
     dp_paths_free(&p.letters);

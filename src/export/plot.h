@@ -18,8 +18,9 @@ typedef struct dp_plot {
     size_t count;
 } dp_plot;
 
-// `lettered` draws the text too. False if memory runs out; free the plot either way.
-bool dp_plot_sheet(dp_plot *plot, const dp_sheet *sheet, bool lettered);
+// If layers outnumber the `pens`, the last pen takes the rest. `lettered` draws the text too. False if memory runs out;
+// free the plot either way.
+bool dp_plot_sheet(dp_plot *plot, const dp_sheet *sheet, size_t pens, bool lettered);
 void dp_plot_free(dp_plot *plot);
 
 // A point in whole `steps` a millimetre from the bottom left corner of the page as it lies on the machine, y up.

@@ -252,7 +252,7 @@ static bool put_page(FILE *file, const dp_sheet *sheet) {
 // Plotting programs take a layer's pen from the number that starts its name.
 static bool put_plot(FILE *file, const dp_sheet *sheet) {
     dp_plot plot;
-    bool planned = dp_plot_sheet(&plot, sheet, true);
+    bool planned = dp_plot_sheet(&plot, sheet, DP_MAX_PENS, true);
     for (size_t i = 0; planned && i < plot.count; i++) {
         const dp_pen_layer *layer = &plot.layers[i];
         fprintf(file, "<g id=\"%s\" inkscape:groupmode=\"layer\" inkscape:label=\"%zu %s\" stroke-width=\"%.3g\"",

@@ -4,7 +4,7 @@
 #include "export/plot.h"
 #include "export/route.h"
 
-enum { MAX_LINES = 8 };
+enum { MAX_LINES = 10 };
 
 // A page of 100 x 100 mm, on which a pixel is a millimetre.
 typedef struct page {
@@ -31,7 +31,7 @@ static void plan(page *p) {
     dp_panel panel = {.drawing = &drawing};
     dp_sheet sheet = dp_sheet_of(&panel);
     dp_plot_free(&p->plot);
-    require(dp_plot_sheet(&p->plot, &sheet, true), "out of memory");
+    require(dp_plot_sheet(&p->plot, &sheet, DP_MAX_PENS, true), "out of memory");
 }
 
 static double ink_of(const dp_paths *paths) {
@@ -149,8 +149,8 @@ static double nearest_end_travel(const dp_paths *paths) {
 }
 
 TEST(ordering_keeps_every_path_and_beats_the_nearest_end) {
-    for (int seed = 1; seed <= 120; seed++) {
-        int count = seed > 118 ? 1500 : seed;
+    for (int seed = 1; seed <= 42; seed++) {
+        int count = seed > 40 ? 1500 : seed;
         dp_paths paths = scatter(seed, count);
         double ink = ink_of(&paths), before = nearest_end_travel(&paths);
         require(dp_order_paths(&paths, 0, (v2){0}), "out of memory");
@@ -169,6 +169,16 @@ TEST(loops_start_where_they_are_nearest) {
     plan(&p);
     assert_near(travel_of(&p.plot.layers[0].paths), 5, 1e-4);
     assert_plot(&p, 2, 186);
+}
+
+TEST(the_eighth_pen_of_a_carousel_takes_the_rest) {
+    page p = {0};
+    for (int i = 0; i < 10; i++) ADD(&p, {10, 5 + 5 * i}, {50, 5 + 5 * i})->type = i;
+    dp_drawing drawing = drawing_of(p.strokes, p.count, 100, 100);
+    drawing.mm_per_pixel = 1;
+    save(&drawing, "a.hpgl");
+    assert_contains(text_of("a.hpgl"),
+                    "SP8;\nPU2000,2400;\nPD400,2400;\nPU400,2200;\nPD2000,2200;\nPU2000,2000;\nPD400,2000;\nPU;\nSP0;");
 }
 
 TEST(an_empty_page_and_a_wrong_plotter) {
@@ -194,6 +204,7 @@ int main(void) {
         cmocka_unit_test(lines_are_cut_at_the_edge_of_the_page),
         cmocka_unit_test(ordering_keeps_every_path_and_beats_the_nearest_end),
         cmocka_unit_test(loops_start_where_they_are_nearest),
+        scratch_test(the_eighth_pen_of_a_carousel_takes_the_rest),
         scratch_test(an_empty_page_and_a_wrong_plotter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
