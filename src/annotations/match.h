@@ -34,6 +34,10 @@ bool dp_match_stroke(dp_matcher *matcher, const dp_view *view, const dp_curves *
                      float page_reach);
 void dp_matcher_free(dp_matcher *matcher);
 
+static inline const dp_point *dp_point_under(const dp_curves *curves, const dp_bead *matched) {
+    return dp_points_of(curves, curves->curves.items + matched->curve) + matched->point;
+}
+
 // How many points lie from one matched bead to the next on their curve, by the shorter way round a loop.
 static inline long dp_points_between(const dp_curve *curve, uint32_t from, uint32_t to) {
     long steps = (long)to - (long)from, loop = (long)curve->count - 1;

@@ -27,6 +27,7 @@ typedef struct stretch {
     dp_line_run run; // its distances are along the annotation
     bool backwards;
     bool ramps[2];
+    bool joins[2]; // the curve ends there, and the annotation carries on along another
 } stretch;
 
 // The share of a value that the annotation gets.
@@ -89,6 +90,13 @@ static void set_taper(const stretch *s, float *wanted) {
     blend_in(s, DP_GOAL_TAPER, wanted, s->goal->values[DP_GOAL_TAPER]);
 }
 
+// Curves that the artist traced as one line do not taper where they meet.
+static void close_joins(const stretch *s, float *wanted) {
+    float *tapers = s->goal->values[DP_GOAL_TAPER];
+    for (size_t i = 0; i < s->run.count; i++) wanted[i] = s->joins[2 * i >= s->run.count] ? 1 : tapers[s->first + i];
+    blend_in(s, DP_GOAL_TAPER, wanted, tapers);
+}
+
 // What cannot change gradually goes over once the annotation has half a share.
 static bool take_pens(const stretch *s, float *periods) {
     const dp_entry *entry = s->placed->entry;
@@ -119,7 +127,10 @@ static bool restyle_stretch(const stretch *s, float *scratch) {
         blend_in(s, which, scratch, s->goal->values[which]);
     }
     set_factor(s, scratch);
-    if (entry->rule.settings[DP_SET_TAPER]) set_taper(s, scratch);
+    if (entry->rule.settings[DP_SET_TAPER])
+        set_taper(s, scratch);
+    else if (s->joins[0] || s->joins[1])
+        close_joins(s, scratch);
     return entry->annotation.kind == DP_ANNOTATION_ERASE || take_pens(s, scratch);
 }
 
@@ -152,10 +163,17 @@ static range widened(const dp_placed *placed, const dp_curve *curve, range cover
     return (range){covered.low <= stub ? 0 : covered.low, covered.high >= last - stub ? last : covered.high};
 }
 
+static bool meets(const dp_placed *placed, const dp_curves *curves, const dp_bead *bead, ptrdiff_t step) {
+    size_t next = (size_t)(bead - placed->beads + step);
+    if (next >= placed->count || bead[step].curve == DP_UNMATCHED) return false;
+    return v2_distance(dp_point_under(curves, bead)->xy, dp_point_under(curves, bead + step)->xy) < 2 * STUB;
+}
+
 static bool restyle_run(stretch s, const dp_curves *curves, const dp_bead *first, const dp_bead *last) {
     const dp_curve *curve = curves->curves.items + first->curve;
     range traced = range_of(curve, first, last, &s.backwards), covered = widened(s.placed, curve, traced);
     long end = (long)curve->count - 1;
+    bool joined[2] = {meets(s.placed, curves, first, -1), meets(s.placed, curves, last, 1)};
     bool whole = covered.high - covered.low == end;
     if (!dp_array_reserve(&s.annotator->scratch, 2 * (size_t)curve->count)) return false;
     float *distances = s.annotator->scratch.items;
@@ -168,6 +186,8 @@ static bool restyle_run(stretch s, const dp_curves *curves, const dp_bead *first
         s.first = curve->first + (size_t)(low - turn);
         s.run.points = curves->points.items + s.first, s.run.count = (size_t)(high - low + 1);
         s.ramps[0] = !whole && low > turn, s.ramps[1] = !whole && high < turn + end;
+        s.joins[0] = !curve->closed && low == 0 && joined[s.backwards];
+        s.joins[1] = !curve->closed && high == end && joined[!s.backwards];
         for (long at = low; at <= high; at++) {
             long along = curve->closed && whole ? ((at - traced.low) % end + end) % end : at - traced.low;
             float t = dp_clamp((float)along / dp_max((float)(traced.high - traced.low), 1), 0, 1);

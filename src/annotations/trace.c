@@ -107,7 +107,7 @@ static bool tie_to_lines(tracing *t, const dp_curves *curves) {
     for (size_t i = 0; matched && i < t->beads.count; i++) {
         const dp_bead *bead = t->beads.items + i;
         if (bead->curve == DP_UNMATCHED) continue;
-        const dp_point *point = dp_points_of(curves, curves->curves.items + bead->curve) + bead->point;
+        const dp_point *point = dp_point_under(curves, bead);
         dp_hit hit;
         if (point == last || !dp_nearest_surface(t->observer->rays, point->xyz, SURFACE_REACH, &hit)) continue;
         dp_anchor_point *anchor = add_anchor(t, &hit, bead, point->type);
