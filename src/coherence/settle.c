@@ -8,7 +8,6 @@ static const float STIR = 0.14f;
 
 static const float FADED_WIDTH = -0.25f;                        // dots: a goal below nothing is reached in finite time
 static const float UNCOVERED_A_MOTION = 3, LEAST_UNCOVERED = 3; // dots of line that can come into sight in a frame
-static const float SEAM = 0.75f;                                // periods between neighbouring points
 enum { BRIDGED_POINTS = 4, CURVES_A_TASK = 8 };
 
 typedef struct settling {
@@ -32,8 +31,8 @@ dp_energy dp_energy_of(const dp_coherer *c, size_t index) {
 
 static dp_history history_at(const dp_frame *past, dp_match match) {
     const dp_history *from = past->history.items + match.sample, *to = from + 1;
-    if (fabsf(to->last[DP_GOAL_U] - from->last[DP_GOAL_U]) > SEAM) return match.along > 0.5f ? *to : *from;
-    dp_history between;
+    dp_history between = match.along > 0.5f ? *to : *from;
+    if (to->seam != 0) return between;
     for (int k = 0; k < DP_PROPERTY_COUNT; k++) between.last[k] = dp_lerp(from->last[k], to->last[k], match.along);
     for (int k = 0; k < DP_PROPERTY_COUNT; k++)
         between.before[k] = dp_lerp(from->before[k], to->before[k], match.along);
@@ -43,6 +42,7 @@ static dp_history history_at(const dp_frame *past, dp_match match) {
 // As if the point had always been at its goal, but with only a share of its width.
 static void invent_history(const line *l, size_t at, float share) {
     dp_history *h = l->history + at;
+    h->seam = 0;
     for (int k = 0; k < DP_PROPERTY_COUNT; k++)
         h->last[k] = h->before[k] = l->values[k][at] * (k == DP_GOAL_WIDTH ? share : 1);
 }
@@ -104,36 +104,35 @@ static bool fade(const line *l, dp_energy energy, dp_coherence_worker *worker) {
     return dp_solve_style(&problem, &worker->rows);
 }
 
-static bool approach_goal(const line *l, const dp_pen *pen, dp_energy energy, dp_coherence_worker *worker) {
+static bool is_freehand(const dp_goal *goal, const dp_curve *curve) {
+    const uint32_t *pens = goal->pen_of.items + curve->first;
+    for (size_t i = 0; i < curve->count; i++)
+        if ((i == 0 || pens[i] != pens[i - 1]) && !dp_pen_is_freehand(goal->pens.list.items + pens[i])) return false;
+    return true;
+}
+
+static bool approach_goal(const line *l, const dp_goal *goal, dp_energy energy, dp_coherence_worker *worker) {
     size_t count = l->curve->count;
     if (!dp_array_reserve(&worker->numbers, 2 * count)) return false;
-    dp_texture_job texture = {l->curve,
-                              l->matches,
-                              l->arcs,
-                              l->history,
-                              l->values[DP_GOAL_U],
-                              dp_pen_dash(pen),
-                              worker->numbers.items,
-                              worker->numbers.items + count};
+    dp_texture_job texture = {.curve = l->curve,
+                              .matches = l->matches,
+                              .arcs = l->arcs,
+                              .history = l->history,
+                              .u = l->values[DP_GOAL_U],
+                              .dash = dp_pen_dash(goal->pens.list.items + goal->pen_of.items[l->curve->first]),
+                              .seams = is_freehand(goal, l->curve),
+                              .ramp = worker->numbers.items,
+                              .unwrapped = worker->numbers.items + count};
     dp_style_problem problem = {energy, l->history, {0}, count, l->curve->closed};
     memcpy(problem.values, l->values, sizeof problem.values);
     if (!dp_aim_texture(&texture)) problem.values[DP_GOAL_U] = NULL;
     if (!dp_solve_style(&problem, &worker->rows)) return false;
-    if (problem.values[DP_GOAL_U]) dp_finish_texture(&texture, dp_pen_is_freehand(pen));
+    if (problem.values[DP_GOAL_U]) dp_finish_texture(&texture);
     return true;
-}
-
-// The hand lifts where the texture coordinate jumps.
-static void open_seams(const line *l) {
-    const float *u = l->values[DP_GOAL_U];
-    for (size_t i = 1; i < l->curve->count; i++)
-        if (u[i] < u[i - 1] || u[i] - u[i - 1] > SEAM + (l->arcs[i] - l->arcs[i - 1]) / 4)
-            l->values[DP_GOAL_WIDTH][i] = 0;
 }
 
 static bool settle_curve(const dp_coherer *c, const dp_goal *goal, size_t index, dp_coherence_worker *worker) {
     const dp_curve *curve = c->present.curves.curves.items + index;
-    const dp_pen *pen = goal->pens.list.items + goal->pen_of.items[curve->first];
     float *values[DP_PROPERTY_COUNT], limit = (float)c->weights.motion_limit;
     for (int k = 0; k < DP_PROPERTY_COUNT; k++) values[k] = goal->values[k] + curve->first;
     line l = {curve, NULL, goal->arcs + curve->first, c->present.history.items + curve->first, values};
@@ -146,11 +145,11 @@ static bool settle_curve(const dp_coherer *c, const dp_goal *goal, size_t index,
         l.matches = c->matches.items + curve->first;
         find_history(c, &l);
         dp_energy energy = dp_energy_of(c, index);
-        if (!(index < c->present.living ? approach_goal(&l, pen, energy, worker) : fade(&l, energy, worker)))
+        if (!(index < c->present.living ? approach_goal(&l, goal, energy, worker) : fade(&l, energy, worker)))
             return false;
         remember_values(&l);
     }
-    if (c->kind != DP_FRAME_FIRST && dp_pen_is_freehand(pen)) open_seams(&l);
+    for (size_t i = 0; i < curve->count; i++) goal->seams[curve->first + i] = l.history[i].seam;
     return true;
 }
 

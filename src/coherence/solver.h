@@ -7,6 +7,7 @@
 // What a point's properties were in the last frame, and in the one before it.
 typedef struct dp_history {
     float last[DP_PROPERTY_COUNT], before[DP_PROPERTY_COUNT];
+    float seam; // see dp_goal
 } dp_history;
 
 // The weights of eq. 5 for one curve in one frame. `acceleration` is yet to be scaled by eq. 12.

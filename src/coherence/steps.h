@@ -35,16 +35,17 @@ typedef struct dp_texture_job {
     dp_history *history; // as it was found at the matches
     float *u;
     float dash;       // see dp_pen_dash
+    bool seams;       // the coordinate may jump
     float *ramp;      // scratch: what has been taken out
-    float *unwrapped; // scratch: the whole periods that were added to each point's history; NaN where it has none
+    float *unwrapped; // scratch: what was added to each point's history; NaN where it has none
 } dp_texture_job;
 
 // Takes a ramp out of the history and sets the goal, so that they can be solved like any other property.
 // False, changing nothing, if the curve has no past.
 bool dp_aim_texture(const dp_texture_job *job);
 
-// Puts the ramp back. With `seams`, each long stretch keeps its own count of periods.
-void dp_finish_texture(const dp_texture_job *job, bool seams);
+// Puts the ramp back.
+void dp_finish_texture(const dp_texture_job *job);
 
 static inline bool dp_is_matched(dp_match match) {
     return match.sample != DP_NO_MATCH;

@@ -2,6 +2,9 @@
 // style's own: any constant drift is right, and so is any step of a whole period. The goal is the last drift, evened
 // out over a period or two. On a long line that cannot undo a stretch without the whole texture sliding, so where the
 // period has gone far wrong one is put in or taken out on the spot.
+//
+// A hand's wobble follows the coordinate too, but does not repeat. So with a freehand pen, lines that have run together
+// each keep their own coordinates, with a seam between them.
 #include "coherence/steps.h"
 
 // In periods.
@@ -11,6 +14,7 @@ static const float WINDOW = 3;           // over which a drift of one period is 
 static const float BETWEEN_CORRECTIONS = 24;
 
 static const float LEAST_RATE = 0.3f; // of the style's: the coordinate never runs backwards
+static const float SEAM_RATE = 3;
 enum { LEAST_SEAM_POINTS = 40 };
 
 static float *drift_at(const dp_texture_job *job, size_t at) {
@@ -22,8 +26,10 @@ static float *change_at(const dp_texture_job *job, size_t at) {
     return &job->history[at].before[DP_GOAL_U];
 }
 
-static float whole_periods_in(float step, float periods_apart) {
-    return ceilf(step - dp_max(GREATEST_STEP - 0.2f * periods_apart, 0.5f));
+// How much to take out of a step in the drift, between points that lie `apart` periods from each other.
+static float jump_in(const dp_texture_job *job, float step, float apart) {
+    if (job->seams && fabsf(step) > SEAM_RATE * apart) return step;
+    return fabsf(step) < 0.25f ? 0 : ceilf(step - dp_max(GREATEST_STEP - 0.2f * apart, 0.5f));
 }
 
 static void fill_between(const dp_texture_job *job, size_t begin, size_t end, float from, float to) {
@@ -43,8 +49,7 @@ static bool unwrap(const dp_texture_job *job) {
         *change_at(job, i) = job->matches[i].opposed ? 0 : last - *change_at(job, i);
         float drift = (job->matches[i].opposed ? job->dash - last : last) - job->u[i];
         float previous = known ? *drift_at(job, known - 1) : drift;
-        if (fabsf(drift + added - previous) > 0.25f)
-            added = -whole_periods_in(drift - previous, job->u[i] - job->u[known - 1]);
+        if (known) added -= jump_in(job, drift + added - previous, job->u[i] - job->u[known - 1]);
         fill_between(job, known, i, previous, drift + added);
         *drift_at(job, i) = drift + added, job->unwrapped[i] = added, known = i + 1;
     }
@@ -85,8 +90,9 @@ bool dp_aim_texture(const dp_texture_job *job) {
     keep_rising(job);
     size_t last = job->curve->count - 1;
     float periods = job->u[last] - job->u[0], start = *drift_at(job, 0), per_arc = 1 / job->arcs[last];
-    // A loop holds a whole number of periods, and at least one.
-    float more = job->curve->closed ? dp_max(roundf(*drift_at(job, last) - start), 1 - roundf(periods)) : 0;
+    // A loop without seams holds a whole number of periods, and at least one.
+    float more = job->curve->closed ? *drift_at(job, last) - start : 0;
+    if (job->curve->closed && !job->seams) more = dp_max(roundf(more), 1 - roundf(periods));
     for (size_t i = 0; i <= last; i++) {
         float taken = start + more * job->arcs[i] * per_arc;
         job->ramp[i] = job->u[i] + taken;
@@ -98,7 +104,7 @@ bool dp_aim_texture(const dp_texture_job *job) {
     return true;
 }
 
-// The end of the stretch from `begin` whose points, where they have a past, all had the same whole periods added.
+// The end of the stretch from `begin` whose points, where they have a past, all had the same added.
 static size_t stretch_end(const dp_texture_job *job, size_t begin, float *added) {
     *added = NAN;
     for (; begin < job->curve->count; begin++) {
@@ -108,20 +114,21 @@ static size_t stretch_end(const dp_texture_job *job, size_t begin, float *added)
     return begin;
 }
 
-// A hand's wobble does not repeat with the period, so the longest stretch gets its old count of periods back.
-void dp_finish_texture(const dp_texture_job *job, bool seams) {
+// The longest stretch gets its old coordinates back, and with seams so does every long one.
+void dp_finish_texture(const dp_texture_job *job) {
     size_t count = job->curve->count, longest = 0;
     float added, taken = 0, previous = -INFINITY;
-    for (size_t begin = 0, end; begin < count && !(seams && longest >= LEAST_SEAM_POINTS); begin = end) {
+    for (size_t begin = 0, end; begin < count && !(job->seams && longest >= LEAST_SEAM_POINTS); begin = end) {
         end = stretch_end(job, begin, &added);
         if (end - begin > longest) longest = end - begin, taken = added;
     }
     for (size_t begin = 0, end; begin < count; begin = end) {
         end = stretch_end(job, begin, &added);
-        if (seams && end - begin >= LEAST_SEAM_POINTS) taken = added;
+        float seam = job->seams && end - begin >= LEAST_SEAM_POINTS ? taken - added : 0;
+        if (seam != 0) taken = added;
         for (size_t i = begin; i < end; i++) {
             previous = dp_max(job->u[i] + job->ramp[i], previous);
-            job->u[i] = previous - taken;
+            job->u[i] = previous - taken, job->history[i].seam = i == begin ? seam : 0;
             *drift_at(job, i) += job->ramp[i] - taken;
         }
     }

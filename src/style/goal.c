@@ -2,6 +2,8 @@
 
 #include "style/noise.h"
 
+#include <string.h>
+
 _Static_assert((int)DP_GOAL_OVERSHOOT == DP_SET_OVERSHOOT && (int)DP_GOAL_U == DP_SET_PERIOD, "numbered alike");
 _Static_assert(DP_SET_TIP + DP_END_MERGED == DP_SET_TIP_MERGED, "a tip for each kind of end");
 
@@ -107,10 +109,11 @@ static void count_periods(dp_goal *goal, const dp_styling *styling, const dp_cur
 
 bool dp_find_goal(dp_goal *goal, const dp_styling *styling, const dp_curves *curves, const dp_goal_editor *editor) {
     size_t count = curves->points.count;
-    if (!dp_array_reserve(&goal->memory, (DP_PROPERTY_COUNT + 1) * count + 1) || !dp_array_resize(&goal->pen_of, count))
+    if (!dp_array_reserve(&goal->memory, (DP_PROPERTY_COUNT + 2) * count + 1) || !dp_array_resize(&goal->pen_of, count))
         return false;
     goal->arcs = goal->memory.items;
     for (int which = 0; which < DP_PROPERTY_COUNT; which++) goal->values[which] = goal->arcs + (which + 1) * count;
+    goal->seams = memset(goal->arcs + (DP_PROPERTY_COUNT + 1) * count, 0, count * sizeof(float));
     dp_pen_set_reset(&goal->pens, styling->style);
 
     for (size_t c = 0; c < curves->curves.count; c++) {

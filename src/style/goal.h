@@ -28,7 +28,8 @@ typedef enum dp_property {
 // Each array runs over the curves' points. Zero it to start; later views reuse its memory.
 typedef struct dp_goal {
     float *values[DP_PROPERTY_COUNT];
-    float *arcs;               // dots from the start of the point's curve
+    float *arcs;  // dots from the start of the point's curve
+    float *seams; // how far DP_GOAL_U jumps just before a point; only coherence makes any, for freehand pens
     DP_ARRAY(uint32_t) pen_of; // each point's pen, which holds what cannot change gradually
     dp_pen_set pens;
     DP_ARRAY(float) memory;

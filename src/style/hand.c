@@ -7,7 +7,8 @@ static const float LEAST_GESTURE = 12;
 static const float COVERED_OVERSHOOT = 0.35f; // more would read as a line in front of what covers it
 static const float LONGEST_OVERSHOOT = 0.3f;  // of a gesture
 static const float REPEAT_WIDTH = 0.68f, REPEAT_OPACITY = 0.8f;
-enum { CHORD = 4 }; // touches over which a direction is taken
+enum { CHORD = 4 };         // touches over which a direction is taken
+enum { SEAM_TOUCHES = 18 }; // to each side of a seam
 enum { SALT_LIFT = 1, SALT_X, SALT_Y, SALT_PRESSURE, SALT_OVERSHOOT };
 
 // A touch's place in the noise, in dots.
@@ -71,6 +72,25 @@ static void move_by_hand(const dp_hand *hand, uint32_t gesture, dp_touch *touch)
     if (hand->pass) values[DP_TOUCH_OPACITY] *= REPEAT_OPACITY;
 }
 
+// Across a seam the hand passes gradually from one stretch of its noise to the other, and the texture runs forwards.
+static void heal_seams(const dp_hand *hand, uint32_t gesture, const dp_touch *plain, dp_touch *moved, size_t count) {
+    float skipped = 0;
+    for (size_t seam = 1; seam < count; seam++) {
+        float jump = plain[seam].seam;
+        if (jump != 0) skipped += floorf(plain[seam].values[DP_TOUCH_U] - plain[seam - 1].values[DP_TOUCH_U]);
+        moved[seam].values[DP_TOUCH_U] -= skipped;
+        if (jump == 0) continue;
+        for (size_t i = seam > SEAM_TOUCHES ? seam - SEAM_TOUCHES : 0; i < count && i < seam + SEAM_TOUCHES; i++) {
+            dp_touch other = plain[i], *touch = moved + i;
+            other.values[DP_TOUCH_U] += i < seam ? jump : -jump;
+            move_by_hand(hand, gesture, &other);
+            float share = dp_smoothstep(SEAM_TOUCHES, -SEAM_TOUCHES, fabsf((float)i + 0.5f - (float)seam));
+            touch->xy = v2_lerp(touch->xy, other.xy, share);
+            for (int k = 0; k < DP_TOUCH_U; k++) touch->values[k] = dp_lerp(touch->values[k], other.values[k], share);
+        }
+    }
+}
+
 // Spreads the gap between a loop's ends along it.
 static void close_loop(dp_touch *touches, size_t count) {
     const dp_touch first = touches[0], last = touches[count - 1];
@@ -114,6 +134,7 @@ size_t dp_draw_gesture(const dp_hand *hand, size_t begin, size_t last, dp_touch 
     uint32_t gesture = salted(hand, ~lifts_before(hand, hand->touches + (begin + last) / 2));
     dp_touch *touches = before > 0 ? out + DP_OVERSHOOT_TOUCHES : out, *end = touches + count - 1;
     for (size_t i = 0; i < count; i++) touches[i] = hand->touches[begin + i], move_by_hand(hand, gesture, touches + i);
+    heal_seams(hand, gesture, hand->touches + begin, touches, count);
     if (loop) close_loop(touches, count);
     if (before > 0) shoot_past(touches, touches + chord, -1, before);
     if (after > 0) shoot_past(end, end - chord, 1, after);

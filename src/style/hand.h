@@ -20,7 +20,7 @@ typedef struct dp_touch {
     float values[DP_TOUCH_VALUES];
     v2 xy;
     v3 xyz;
-    float arc, wobble, overshoot;
+    float arc, wobble, overshoot, seam;
 } dp_touch;
 
 enum { DP_OVERSHOOT_TOUCHES = 3 }; // at each end

@@ -186,6 +186,7 @@ static bool gather_touches(const builder *b) {
         touch->values[DP_TOUCH_U] = values[DP_GOAL_U][at];
         touch->values[DP_TOUCH_DEPTH] = v3_dot(b->points[i].xyz, b->styling->view->forward);
         touch->xy = b->points[i].xy, touch->xyz = b->points[i].xyz, touch->arc = b->goal->arcs[at];
+        touch->seam = b->goal->seams[at];
         touch->wobble = values[DP_GOAL_WOBBLE][at], touch->overshoot = values[DP_GOAL_OVERSHOOT][at];
     }
     return true;
