@@ -38,7 +38,7 @@ DP_KERNEL size_t sift(const dp_pass_data *data, int rules, const uint32_t *from,
         const uint32_t *corners = data->surface.triangles + 3 * (size_t)triangle;
         int a = code[corners[0]], b = code[corners[1]], c = code[corners[2]];
         found[count] = triangle;
-        count += from ? crosses(a, b, rules) | crosses(a, c, rules) : may_hold_line(a, b, c, rules);
+        count += from ? (int)crosses(a, b, rules) | (int)crosses(a, c, rules) : may_hold_line(a, b, c, rules);
     }
     return count;
 }
@@ -56,7 +56,8 @@ static size_t find_folds(const dp_fields *fields, dp_glance glance, bool inside,
     uint64_t pending = 0;
     for (size_t first = 0; first < count; first += DP_LANES)
         pending |= vbits(may_fold(vload_int((const int *)facets + first), glance)) << first;
-    for (pending &= ~(uint64_t)0 >> (DP_BATCH - count); pending; pending &= pending - 1) {
+    if (count < DP_BATCH) pending &= ((uint64_t)1 << count) - 1;
+    for (; pending; pending &= pending - 1) {
         uint32_t i = __builtin_ctzll(pending), edges = inside ? 7 : facets[i] >> DP_OUTER_SHIFT;
         for (uint32_t k = 0; k < 3; k++) found[listed] = 3 * (begin + i) + k, listed += edges >> k & 1;
     }

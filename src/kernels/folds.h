@@ -54,6 +54,5 @@ DP_KERNEL dp_glance glance_from(const dp_viewpoint *view, v3 center, float radiu
 DP_KERNEL bool edge_may_fold(const dp_fields *s, uint32_t edge, dp_glance glance) {
     uint32_t facet = s->facets[edge / 3], other = s->facets[s->twins[edge] / 3];
     float here = v3_dot(facet_normal(facet), glance.toward_eye), there = v3_dot(facet_normal(other), glance.toward_eye);
-    return (facet_bend(facet) > DP_ANY_BEND) |
-           ((dp_min(here, there) <= glance.slack) & (dp_max(here, there) >= -glance.slack));
+    return dp_max(dp_min(here, there), -dp_max(here, there)) <= glance.slack || facet_bend(facet) > DP_ANY_BEND;
 }

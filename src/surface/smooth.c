@@ -168,8 +168,7 @@ static inline void store_mean(const smoothing *s, uint32_t v, const float *sum) 
 
 static void blur_patches(void *context, size_t begin, size_t end, int worker) {
     const smoothing *s = context;
-    search found;
-    found.seen = s->seen + (size_t)worker * s->patch_count;
+    search found = {.seen = s->seen + (size_t)worker * s->patch_count};
     for (size_t p = begin; p < end; p++) {
         dp_neighborhood near = {found.x, found.y, found.z, found.weights, found.rows, find_near(s, p, &found)};
         for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
@@ -224,8 +223,7 @@ static void list_terms(void *context, size_t begin, size_t end, int worker) {
     const dp_blur *blur = context;
     const smoothing *s = &blur->patched;
     float inverse = 1 / (BELL_REACH * s->scale * BELL_REACH * s->scale);
-    search found;
-    found.seen = s->seen + (size_t)worker * s->patch_count;
+    search found = {.seen = s->seen + (size_t)worker * s->patch_count};
     for (size_t p = begin; p < end; p++) {
         size_t near = find_near(s, p, &found);
         for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
