@@ -25,6 +25,7 @@ typedef struct request {
     dp_layout layout;
     char *title;        // or NULL
     bool frames_itself; // the command needs no camera
+    bool films;         // its outputs are videos or numbered frames
     int views;
     bool json, help;
 } request;
@@ -102,8 +103,13 @@ status report_drawing_error(const request *call, const dp_error *error); // name
 // outputs.c
 status check_outputs(const request *call);
 status save_outputs(const request *call, const dp_sheet *sheet);
+// Between these two an interrupt waits, so that no file stays behind under its temporary name.
+void hold_interrupts(void);
+void release_interrupts(void);
+bool is_interrupted(void);
 
 status run_draw(const request *call);
+status run_animate(const request *call);
 status run_compare(const request *call);
 status run_plate(const request *call);
 status run_info(const request *call);

@@ -72,6 +72,7 @@ void print_overview(const command *commands, size_t count) {
          "  drypoint draw bunny.ply -o bunny.svg\n"
          "  drypoint draw head.obj -o head.png --view 20,10 --detail 0.7 --lines contour,pel\n"
          "  drypoint draw part.stl -o part.svg --style technical --hidden dashed --view iso --ortho --size a4\n"
+         "  drypoint animate fox.glb -o walk.mp4 --clip Walk --loop --frames 96\n"
          "\nThese flags shape a drawing. For a command's own, see drypoint COMMAND --help.");
     print_options(&(command){.takes = TAKES_DRAWING});
     puts("\nThe exit status is 0 on success, 1 for bad input or a failure, and 2 for a wrong call.");

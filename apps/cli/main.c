@@ -9,6 +9,9 @@
 static const command commands[] = {
     {"draw", "MODEL... -o OUT", "Make one drawing: .svg, .png, .pdf, .dxf, .hpgl, .gcode, .json or .drypoint.",
      TAKES_DRAWING | TAKES_OUTPUT, run_draw},
+    {"animate", "MODEL... -o OUT",
+     "Draw a clip or a turntable; OUT ends in .mp4, .webm or .gif, or is like frames/%04d.svg.",
+     TAKES_DRAWING | TAKES_OUTPUT | TAKES_JSON, run_animate},
     {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
      TAKES_DRAWING | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
     {"plate", "MODEL... -o OUT", "Set aligned views on one page at one scale, for a find or a part (--layout).",

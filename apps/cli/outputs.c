@@ -20,13 +20,25 @@ static bool is_input(const request *call, const char *path) {
     return call->scalars && is_same_file(call->scalars, path);
 }
 
+static bool check_film(const request *call, const char *path, dp_error *error) {
+    hold_interrupts();
+    dp_film *film = dp_film_open(path, &call->options, NULL, error);
+    bool opened = film != NULL;
+    dp_film_destroy(film);
+    release_interrupts();
+    return opened;
+}
+
+static bool check_output(const request *call, const char *path, dp_error *error) {
+    if (call->films) return check_film(call, path, error);
+    return (call->writes_documents && dp_is_document(path) ? dp_document_check_output : dp_output_check)(path, error);
+}
+
 status check_outputs(const request *call) {
     for (size_t i = 0; i < call->outputs.count; i++) {
         const char *path = call->outputs.items[i];
         dp_error error;
-        if (!(call->writes_documents && dp_is_document(path) ? dp_document_check_output : dp_output_check)(path,
-                                                                                                           &error))
-            return report_error(&error);
+        if (!check_output(call, path, &error)) return report_error(&error);
         if (is_input(call, path)) return complain(STATUS_FAILED, "%s: cannot write: it is also an input", path);
     }
     return STATUS_OK;
@@ -38,17 +50,34 @@ static void hold_signal(int number) {
     held_signal = number;
 }
 
-// An interrupt waits for the file in hand, which would otherwise stay behind under its temporary name.
-static bool save_whole(const request *call, const dp_sheet *sheet, const char *path, dp_error *error) {
-    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-    enum { COUNT = sizeof interrupts / sizeof *interrupts };
-    struct sigaction before[COUNT], hold = {.sa_handler = hold_signal};
+static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+enum { INTERRUPT_COUNT = sizeof interrupts / sizeof *interrupts };
+static struct sigaction usual_actions[INTERRUPT_COUNT];
+
+// One that is ignored, as under nohup, stays so.
+void hold_interrupts(void) {
     held_signal = 0;
-    for (int i = 0; i < COUNT; i++) sigaction(interrupts[i], &hold, &before[i]);
+    for (int i = 0; i < INTERRUPT_COUNT; i++) {
+        sigaction(interrupts[i], NULL, &usual_actions[i]);
+        if (usual_actions[i].sa_handler != SIG_IGN)
+            sigaction(interrupts[i], &(struct sigaction){.sa_handler = hold_signal}, NULL);
+    }
+}
+
+void release_interrupts(void) {
+    for (int i = 0; i < INTERRUPT_COUNT; i++) sigaction(interrupts[i], &usual_actions[i], NULL);
+    if (held_signal) clear_progress(), raise(held_signal);
+}
+
+bool is_interrupted(void) {
+    return held_signal;
+}
+
+static bool save_whole(const request *call, const dp_sheet *sheet, const char *path, dp_error *error) {
+    hold_interrupts();
     bool saved = dp_is_document(path) ? write_document(call, &sheet->panels->drawing->camera, path, error)
                                       : dp_sheet_save(sheet, path, error);
-    for (int i = 0; i < COUNT; i++) sigaction(interrupts[i], &before[i], NULL);
-    if (held_signal) raise(held_signal);
+    release_interrupts();
     return saved;
 }
 

@@ -20,6 +20,7 @@
 #include "drypoint/document.h"
 #include "drypoint/drawing.h"
 #include "drypoint/error.h"
+#include "drypoint/film.h"
 #include "drypoint/model.h"
 #include "drypoint/motion.h"
 #include "drypoint/options.h"

@@ -148,6 +148,11 @@ typedef struct dp_options {
     double fps;  // frames a second, of an animation and of a sequence of files
     dp_framing framing;
 
+    // Animation. Only a dp_shot heeds these.
+    int frames;       // 0 for as many as the motion needs
+    double turntable; // degrees that the camera orbits over all the frames
+    bool loop;        // the clip starts again at its end
+
     // Page
     int width, height;                 // pixels
     double mm_per_pixel;               // the page's size on paper

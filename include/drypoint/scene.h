@@ -12,6 +12,7 @@ dp_scene *dp_scene_create(dp_error *error);
 void dp_scene_destroy(dp_scene *scene);
 
 // Adds a model file's objects to the scene. After a failure the scene is as it was. `progress` may be NULL.
+// A name with a counter, such as wave_%04d.obj, stands for a numbered sequence, whose files are the frames of a clip.
 bool dp_scene_load(dp_scene *scene, const char *path, const dp_progress *progress, dp_error *error);
 
 // A mesh in the caller's memory, which dp_scene_add_mesh copies.

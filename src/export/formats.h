@@ -6,6 +6,9 @@
 
 #include <stdio.h>
 
+// Refuses a sheet that no writer could make sense of. The message names no file.
+bool dp_sheet_check(const dp_sheet *sheet, dp_error *error);
+
 bool dp_write_svg(const dp_sheet *sheet, FILE *file);
 bool dp_write_png(const dp_sheet *sheet, FILE *file);
 bool dp_write_json(const dp_sheet *sheet, FILE *file);

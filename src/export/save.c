@@ -111,7 +111,7 @@ static bool settle_output(dp_export *output, dp_error *error) {
     return valid;
 }
 
-static bool check_sheet(const dp_sheet *sheet, dp_error *error) {
+bool dp_sheet_check(const dp_sheet *sheet, dp_error *error) {
     for (size_t i = 0; i < sheet->mark_count; i++)
         if (!is_mark(&sheet->marks[i])) return dp_fail(error, DP_ERROR_INPUT, "mark %zu is not valid", i);
     for (size_t i = 0; i < sheet->caption_count; i++)
@@ -137,7 +137,7 @@ static bool save(dp_sheet sheet, const char *path, dp_error *error) {
     const format *chosen = find_format(path, error);
     if (!chosen) return false;
     dp_error cause;
-    if (!check_sheet(&sheet, &cause) || !settle_output(&sheet.output, &cause))
+    if (!dp_sheet_check(&sheet, &cause) || !settle_output(&sheet.output, &cause))
         return dp_fail(error, cause.status, "%s: not written: %s", path, cause.message);
     dp_output output;
     if (!dp_output_open(&output, path, error)) return false;

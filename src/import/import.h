@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/numbered.h"
 #include "import/file.h"
 #include "import/text.h"
 #include "scene/build.h"
@@ -21,6 +22,10 @@ dp_reader dp_read_ply, dp_read_stl, dp_read_obj, dp_read_off, dp_read_gltf, dp_r
 
 // dp_scene_load for bytes at hand. `path` picks the format, and is where companion files are looked for.
 bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const dp_progress *progress, dp_error *error);
+
+// dp_scene_load for one file, and for the numbered files that `path` stands for.
+bool dp_scene_load_file(dp_scene *scene, const char *path, const dp_progress *progress, dp_error *error);
+bool dp_scene_load_sequence(dp_scene *scene, const char *path, const dp_numbered *pattern, dp_error *error);
 
 typedef enum dp_place { DP_IN_FILE, DP_ON_LINE, DP_AT_BYTE } dp_place;
 __attribute__((format(printf, 4, 5))) void dp_import_set_error(const dp_import *import, dp_place place, const char *at,

@@ -2,6 +2,7 @@
 #include "import/import.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 static const struct {
     const char *extension;
@@ -55,7 +56,7 @@ bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const 
     return ok;
 }
 
-bool dp_scene_load(dp_scene *scene, const char *path, const dp_progress *progress, dp_error *error) {
+bool dp_scene_load_file(dp_scene *scene, const char *path, const dp_progress *progress, dp_error *error) {
     dp_file file;
     const char *cause = dp_file_open(&file, path);
     if (cause && errno == ENOMEM) return dp_fail(error, DP_ERROR_MEMORY, "%s: out of memory", path);
@@ -63,4 +64,11 @@ bool dp_scene_load(dp_scene *scene, const char *path, const dp_progress *progres
     bool ok = dp_scene_load_bytes(scene, path, file, progress, error);
     dp_file_close(&file);
     return ok;
+}
+
+bool dp_scene_load(dp_scene *scene, const char *path, const dp_progress *progress, dp_error *error) {
+    dp_numbered pattern;
+    return dp_numbered_parse(&pattern, path) && access(path, F_OK) != 0
+               ? dp_scene_load_sequence(scene, path, &pattern, error)
+               : dp_scene_load_file(scene, path, progress, error);
 }

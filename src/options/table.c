@@ -105,6 +105,13 @@ static const dp_option table[] = {
     {OPTION("Pose", "framing", CHOICE, framing, "NAME", "auto"), .choices = framing_names,
      .help = "What a view holds: the pose, as in a drawing, or the whole clip, as in an animation."},
 
+    {OPTION("Animation", "frames", INTEGER, frames, "N", "0"), .max = 1e7,
+     .help = "How many frames an animation has; 0 for as many as its clip, camera keys or turntable need."},
+    {OPTION("Animation", "turntable", NUMBER, turntable, "DEG", "0"), .min = -1e6, .max = 1e6, .unit = "degrees",
+     .help = "The camera orbits this far over all the frames. The model stands still unless a clip is named."},
+    {OPTION("Animation", "loop", SWITCH, loop, NULL, "off"),
+     .help = "The clip starts again at its end, where it would otherwise hold its last pose."},
+
     {OPTION("Page", "size", PAGE, width, "SIZE", "1920x1080"), .min = 1, .max = 16384, .unit = "pixels",
      .choices = dp_paper_names, .help = "The page. Sizes on paper have 10 pixels a millimetre (254 dpi)."},
     {OPTION("Page", "style", STYLE, style, "NAME|FILE", "ink"), .choices = dp_style_names,

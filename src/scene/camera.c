@@ -2,7 +2,6 @@
 #include "scene/camera.h"
 
 #include "base/error.h"
-#include "scene/framing.h"
 #include "scene/scale.h"
 
 #include <stdio.h>
@@ -39,23 +38,31 @@ bool dp_camera_check(const dp_camera *camera, dp_error *error) {
 }
 
 // Rodrigues' formula, about a unit axis.
-static d3 rotate(d3 vector, d3 axis, double degrees) {
+d3 dp_turned(d3 vector, d3 axis, double degrees) {
     double angle = dp_radians(fmod(degrees, 360));
     d3 along = d3_scale(axis, d3_dot(vector, axis));
     return d3_step(d3_step(along, d3_sub(vector, along), cos(angle)), d3_cross(axis, vector), sin(angle));
 }
 
-dp_camera dp_camera_orbit(const dp_camera *camera, double degrees) {
+dp_camera dp_camera_turned(const dp_camera *camera, d3 axis, double degrees) {
     dp_camera moved = *camera;
-    d3_store(moved.eye,
-             d3_add(d3_load(camera->target), rotate(backward(camera), d3_unit(d3_load(camera->up)), degrees)));
+    d3_store(moved.eye, d3_add(d3_load(camera->target), dp_turned(backward(camera), axis, degrees)));
+    if (!is_along(axis, d3_load(camera->up))) d3_store(moved.up, dp_turned(d3_load(camera->up), axis, degrees));
     return moved;
+}
+
+dp_camera dp_camera_orbit(const dp_camera *camera, double degrees) {
+    return dp_camera_turned(camera, d3_unit(d3_load(camera->up)), degrees);
 }
 
 // The side that has +X to its right: +Z when Y is up, and -Y when Z is. With X itself up, it is +Z.
 static d3 front_of(d3 up) {
     d3 right = {1, 0, 0};
     return is_along(right, up) ? (d3){0, 0, 1} : d3_unit(d3_cross(right, up));
+}
+
+d3 dp_level_at(d3 up, double azimuth) {
+    return dp_turned(front_of(up), up, azimuth);
 }
 
 // Rounding would otherwise leave a side view 1e-16 off its axis, and faces that it sees edge-on to chance.
@@ -72,21 +79,40 @@ static bool is_given(const double *vector) {
     return !isnan(vector[0]);
 }
 
+d3 dp_world_up(const dp_scene *scene, const dp_options *options) {
+    return d3_unit(is_given(options->up) ? d3_load(options->up) : scene->up);
+}
+
 static bool is_parallel(const dp_options *options) {
     return options->ortho || options->ortho_height > 0 || options->scale > 0;
 }
 
-static void frame_view(dp_extent *extent, const dp_options *options, d3 up, dp_camera *camera) {
-    d3 level = rotate(front_of(up), up, options->view[0]);
+static void frame_orbit(dp_framer *framer, const dp_options *options, dp_view_axes first, d3 up, dp_camera *camera) {
+    double turn = fmax(-360, fmin(framer->turn, 360));
+    size_t count = (size_t)ceil(fabs(turn) / 360 * (DP_MOST_ORBIT_VIEWS - 1)) + 1;
+    dp_view_axes views[DP_MOST_ORBIT_VIEWS] = {first};
+    for (size_t i = 1; i < count; i++) {
+        double degrees = turn * (double)i / (double)(count - 1);
+        views[i] = dp_view_axes_of(dp_turned(first.back, up, degrees), dp_turned(first.up, up, degrees));
+    }
+    dp_frame_orbit(&framer->extent, views, count, up, is_parallel(options), options, camera);
+}
+
+static void frame_view(dp_framer *framer, const dp_options *options, d3 up, dp_camera *camera) {
+    d3 level = dp_level_at(up, options->view[0]);
     double elevation = dp_radians(options->view[1]);
     d3 back = snap_to_axes(d3_step(d3_scale(level, cos(elevation)), up, sin(elevation)));
     d3_store(camera->up, page_up(back, up, level));
     dp_view_axes axes = dp_view_axes_of(back, d3_load(camera->up));
-    (is_parallel(options) ? dp_frame_parallel : dp_frame_perspective)(extent, &axes, options, camera);
+    if (framer->turn != 0)
+        frame_orbit(framer, options, axes, up, camera);
+    else
+        (is_parallel(options) ? dp_frame_parallel : dp_frame_perspective)(&framer->extent, &axes, options, camera);
 }
 
 // The extent is used only for what the options leave open.
-static void place_by_eye(dp_extent *extent, const dp_options *options, d3 up, dp_camera *camera) {
+static void place_by_eye(dp_framer *framer, const dp_options *options, d3 up, dp_camera *camera) {
+    dp_extent *extent = &framer->extent;
     d3 target = is_given(options->target) ? d3_load(options->target) : extent->center;
     d3_store(camera->eye, d3_load(options->eye));
     d3_store(camera->target, target);
@@ -99,18 +125,22 @@ static void place_by_eye(dp_extent *extent, const dp_options *options, d3 up, dp
     }
 }
 
-static bool place_camera(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
+static bool measure(dp_framer *framer, const dp_options *options, dp_error *error) {
+    if (framer->measured && framer->version == framer->player.version) return true;
+    dp_extent_free(&framer->extent);
+    framer->measured = dp_extent_build(&framer->extent, &framer->player, options, error);
+    framer->version = framer->player.version;
+    return framer->measured;
+}
+
+static bool place_camera(dp_framer *framer, const dp_options *options, dp_camera *camera, dp_error *error) {
     bool complete =
         is_given(options->eye) && is_given(options->target) && (!options->ortho || options->ortho_height > 0);
-    dp_extent extent = {0};
-    bool measured = complete || dp_extent_build(&extent, player, options, error);
-    if (measured) {
-        *camera = (dp_camera){.fov = options->fov};
-        d3 up = d3_unit(is_given(options->up) ? d3_load(options->up) : player->stored->up);
-        (is_given(options->eye) ? place_by_eye : frame_view)(&extent, options, up, camera);
-    }
-    dp_extent_free(&extent);
-    return measured;
+    if (!complete && !measure(framer, options, error)) return false;
+    *camera = (dp_camera){.fov = options->fov};
+    (is_given(options->eye) ? place_by_eye : frame_view)(framer, options, dp_world_up(framer->player.stored, options),
+                                                         camera);
+    return true;
 }
 
 static bool refuse_name(const dp_scene *scene, const char *name, dp_error *error) {
@@ -132,8 +162,8 @@ static bool find_camera(const dp_scene *scene, const char *name, dp_camera *came
 }
 
 // A stored camera keeps its lens unless parallel projection is asked for; things at its target then keep their size.
-static bool recall_camera(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
-    if (!find_camera(&player->now, options->camera, camera, error)) return false;
+static bool recall_camera(dp_framer *framer, const dp_options *options, dp_camera *camera, dp_error *error) {
+    if (!find_camera(&framer->player.now, options->camera, camera, error)) return false;
     if (options->ortho_height > 0)
         camera->ortho_height = options->ortho_height;
     else if (options->ortho && camera->ortho_height == 0)
@@ -141,37 +171,38 @@ static bool recall_camera(dp_player *player, const dp_options *options, dp_camer
     return true;
 }
 
-static bool set_true_scale(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
-    double mm_per_unit = dp_mm_per_unit(player->stored, options, NULL),
+static bool set_true_scale(dp_framer *framer, const dp_options *options, dp_camera *camera, dp_error *error) {
+    double mm_per_unit = dp_mm_per_unit(framer->player.stored, options, NULL),
            page_mm = options->height * options->mm_per_pixel;
     if (mm_per_unit == 0) return dp_refuse_unit(error);
-    dp_extent extent;
-    bool fits = dp_extent_build(&extent, player, options, error);
-    if (fits) {
-        dp_view_axes axes = dp_view_axes_of(backward(camera), d3_load(camera->up));
-        double least_height = dp_frame_height(&extent, &axes, options, d3_load(camera->target));
-        fits = dp_check_fit(options, page_mm / (least_height * mm_per_unit), error);
-        camera->ortho_height = page_mm / (options->scale * mm_per_unit);
-    }
-    dp_extent_free(&extent);
-    return fits;
+    if (!measure(framer, options, error)) return false;
+    dp_view_axes axes = dp_view_axes_of(backward(camera), d3_load(camera->up));
+    double least_height = dp_frame_height(&framer->extent, &axes, options, d3_load(camera->target));
+    camera->ortho_height = page_mm / (options->scale * mm_per_unit);
+    return dp_check_fit(options, page_mm / (least_height * mm_per_unit), error);
 }
 
-static bool find(dp_player *player, const dp_options *options, dp_camera *camera, dp_error *error) {
+bool dp_framer_camera(dp_framer *framer, const dp_options *options, dp_camera *camera, dp_error *error) {
     dp_error cause;
-    if ((options->camera ? recall_camera : place_camera)(player, options, camera, &cause) &&
-        dp_camera_check(camera, &cause) && (options->scale <= 0 || set_true_scale(player, options, camera, &cause)))
+    if ((options->camera ? recall_camera : place_camera)(framer, options, camera, &cause) &&
+        dp_camera_check(camera, &cause) && (options->scale <= 0 || set_true_scale(framer, options, camera, &cause)))
         return true;
-    const char *source = player->stored->source ? player->stored->source : "empty scene";
-    if (!strncmp(cause.message, source, strlen(source))) return dp_fail(error, cause.status, "%s", cause.message);
+    const char *source = framer->player.stored->source ? framer->player.stored->source : "empty scene";
+    if (!strncmp(cause.message, source, strlen(source)) && cause.message[strlen(source)] == ':')
+        return dp_fail(error, cause.status, "%s", cause.message);
     return dp_fail(error, cause.status, "%s: %s", source, cause.message);
 }
 
+void dp_framer_free(dp_framer *framer) {
+    dp_extent_free(&framer->extent);
+    dp_player_free(&framer->player);
+}
+
 bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
-    dp_player player = {0};
-    bool found = dp_options_check(options, error) && dp_player_open(&player, scene, options, error) &&
-                 find(&player, options, camera, error);
-    dp_player_free(&player);
+    dp_framer framer = {0};
+    bool found = dp_options_check(options, error) && dp_player_open(&framer.player, scene, options, error) &&
+                 dp_framer_camera(&framer, options, camera, error);
+    dp_framer_free(&framer);
     return found;
 }
 

@@ -109,3 +109,51 @@ void dp_frame_parallel(dp_extent *extent, const dp_view_axes *axes, const dp_opt
     camera->ortho_height =
         options->ortho_height > 0 ? options->ortho_height : dp_frame_height(extent, axes, options, target);
 }
+
+// What one side of the page asks of an orbit whose target is lifted along its axis: size >= base + rate * lift.
+typedef struct demand {
+    double base, rate;
+} demand;
+
+static double size_at(const demand *demands, size_t count, double lift) {
+    double size = 0;
+    for (size_t i = 0; i < count; i++) size = fmax(size, demands[i].base + demands[i].rate * lift);
+    return size;
+}
+
+// The size is convex in the lift. Where it is flat, as when the page's width decides, the lift stays small.
+static double best_lift(const demand *demands, size_t count, double farthest_lift) {
+    double low = -farthest_lift, high = farthest_lift;
+    for (int step = 0; step < 60; step++) {
+        double a = (2 * low + high) / 3, b = (low + 2 * high) / 3;
+        if (size_at(demands, count, a) + 0.5 * fabs(a) < size_at(demands, count, b) + 0.5 * fabs(b))
+            high = b;
+        else
+            low = a;
+    }
+    return (low + high) / 2;
+}
+
+// The size is the eye's distance, or under parallel projection the page's height.
+void dp_frame_orbit(dp_extent *extent, const dp_view_axes *views, size_t count, d3 up, bool parallel,
+                    const dp_options *options, dp_camera *camera) {
+    d3 offset = has_target(options) ? d3_sub(d3_load(options->target), extent->center) : (d3){0};
+    double slope = FILL * (parallel ? 0.5 : tan(dp_radians(options->fov) / 2));
+    demand demands[5 * DP_MOST_ORBIT_VIEWS];
+    size_t made = 0;
+    for (const dp_view_axes *axes = views; axes < views + count; axes++) {
+        d3 wide = d3_scale(axes->right, 1 / (slope * aspect(options))), tall = d3_scale(axes->up, 1 / slope);
+        d3 sides[5] = {wide, d3_scale(wide, -1), tall, d3_scale(tall, -1), {0, 0, 0}};
+        for (int i = 0; i < (parallel ? 4 : 5); i++) {
+            d3 normal = parallel ? sides[i] : d3_add(sides[i], axes->back);
+            double clearance = i == 4 ? CLEARANCE * extent->diagonal : 0;
+            demands[made++] = (demand){reach(extent, normal) - d3_dot(offset, normal) + clearance, -d3_dot(up, normal)};
+        }
+    }
+    double lift = has_target(options) ? 0 : best_lift(demands, made, extent->diagonal / 2);
+    double size = size_at(demands, made, lift);
+    offset = d3_step(offset, up, lift);
+    place_eye(camera, has_target(options) ? d3_load(options->target) : d3_add(extent->center, offset), views->back,
+              parallel ? 2 * extent->diagonal + d3_length(offset) : size);
+    if (parallel) camera->ortho_height = options->ortho_height > 0 ? options->ortho_height : size;
+}

@@ -18,6 +18,12 @@ dp_view_axes dp_view_axes_of(d3 back, d3 up);
 void dp_frame_perspective(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera);
 void dp_frame_parallel(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera);
 
+// The same for a camera that orbits about `up` through all the views, with one distance and one lens. It is placed for
+// the first.
+enum { DP_MOST_ORBIT_VIEWS = 121 };
+void dp_frame_orbit(dp_extent *extent, const dp_view_axes *views, size_t count, d3 up, bool parallel,
+                    const dp_options *options, dp_camera *camera);
+
 // The least ortho_height that shows the scene with `middle` at the middle of the page.
 double dp_frame_height(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, d3 middle);
 

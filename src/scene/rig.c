@@ -55,8 +55,7 @@ void dp_channel_sample(const dp_rig *rig, const dp_channel *channel, double time
     if (channel->interpolation == DP_CUBIC) {
         const float *leaving = from + width, *arriving = to - width;
         for (size_t i = 0; i < width; i++)
-            value[i] = from[i] + t * t * (3 - 2 * t) * ((double)to[i] - from[i]) +
-                       span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]);
+            value[i] = dp_hermite(from[i], span * leaving[i], to[i], span * arriving[i], t);
         return;
     }
     if (channel->property == DP_ROTATION) slerp_weights(from, to, t, weights);

@@ -84,5 +84,10 @@ static inline size_t dp_values_a_key(const dp_channel *channel) {
     return channel->interpolation == DP_CUBIC ? 3 : 1;
 }
 
+// The cubic between two values with these slopes, for `t` from 0 to 1.
+static inline double dp_hermite(double from, double leaving, double to, double arriving, double t) {
+    return from + t * t * (3 - 2 * t) * (to - from) + t * (1 - t) * ((1 - t) * leaving - t * arriving);
+}
+
 // Writes the channel's `width` numbers at a time. Before its first key and after its last, it holds still.
 void dp_channel_sample(const dp_rig *rig, const dp_channel *channel, double time, double *value);
