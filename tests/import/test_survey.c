@@ -44,8 +44,8 @@ TEST(faces_that_are_dropped) {
 }
 
 TEST(a_fin_and_a_moebius_strip) {
-    assert_survey(CORNERS "f 1 2 4\nf 1 2 5\nf 1 2 7\n",
-                  (dp_survey){.parts = 3, .borders = 1, .border_edges = 6, .junction_sides = 3});
+    assert_survey(CORNERS "v 0 -1 0\nf 1 2 4\nf 2 1 9\nf 1 2 5\n",
+                  (dp_survey){.parts = 2, .borders = 1, .border_edges = 6, .junction_sides = 1});
     dp_scene *scene = accept_text("a.obj", CORNERS "f 1 2 4\nf 2 4 5\nf 4 5 7\nf 5 7 1\nf 7 1 2\n");
     dp_survey found;
     assert_true(dp_scene_survey(scene, NULL, &found, NULL));
