@@ -103,6 +103,21 @@ bool dp_draft_finish(dp_draft *draft, const char *source, dp_error *error) {
     return ok || dp_fail_memory(error);
 }
 
+// The bounds of some of the triangles that have area.
+static dp_bounds sample_bounds(const dp_draft *draft) {
+    dp_bounds bounds = dp_bounds_empty();
+    size_t count = dp_draft_triangle_count(draft);
+    for (size_t t = 0; t < count; t += count / 1024 + 1) {
+        const uint32_t *corners = draft->corners.items + 3 * t;
+        d3 a = draft->positions.items[corners[0]], b = draft->positions.items[corners[1]],
+           c = draft->positions.items[corners[2]];
+        double longest = fmax(d3_length(d3_sub(b, a)), d3_length(d3_sub(c, a)));
+        if (!(d3_length(d3_cross(d3_sub(b, a), d3_sub(c, a))) > 1e-9 * longest * longest)) continue;
+        dp_bounds_include(&bounds, a), dp_bounds_include(&bounds, b), dp_bounds_include(&bounds, c);
+    }
+    return bounds;
+}
+
 // Of the used vertices. Marking them first is faster than visiting each once for every corner.
 static bool find_center(const dp_draft *draft, d3 *center) {
     bool *used = calloc(draft->positions.count, sizeof *used);
@@ -113,6 +128,11 @@ static bool find_center(const dp_draft *draft, d3 *center) {
     for (size_t v = 0; v < draft->positions.count; v++)
         if (used[v]) dp_bounds_include(&bounds, draft->positions.items[v]);
     free(used);
+    // A zero-area face far away, as at the origin of survey coordinates, must not cost the rest its precision.
+    dp_bounds sample = sample_bounds(draft);
+    if (sample.low.x <= sample.high.x &&
+        d3_length(d3_sub(bounds.high, bounds.low)) > 16 * d3_length(d3_sub(sample.high, sample.low)))
+        bounds = sample;
     *center = d3_scale(d3_add(bounds.low, bounds.high), 0.5);
     return true;
 }

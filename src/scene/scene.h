@@ -22,7 +22,7 @@ typedef struct dp_part {
 // Every index is in range and every number finite. Vertices may be unused or repeated, and triangles degenerate.
 // All arrays come from malloc, and the optional ones may be NULL.
 typedef struct dp_mesh {
-    d3 origin;     // the centre of the used vertices' bounds, taken out in double precision
+    d3 origin;     // amid the triangles, taken out in double precision
     v3 *positions; // relative to the origin
     uint32_t vertex_count;
     uint32_t *triangles; // three vertices each

@@ -82,7 +82,7 @@ dp_style *dp_read_style(const dp_json *at) {
                    .lines = DP_LINE_BIT(DP_LINE_CONTOUR) | DP_LINE_BIT(DP_LINE_BORDER) | DP_LINE_BIT(DP_LINE_CREASE) |
                             DP_LINE_BIT(DP_LINE_INTERSECTION) | DP_LINE_BIT(DP_LINE_APPARENT_RIDGE),
                    .ground = {255, 255, 255},
-                   .highlight_ground = {196, 186, 168}};
+                   .highlight_ground = {172, 160, 140}};
     if (read_style(at, style)) return style;
     dp_style_destroy(style);
     return NULL;

@@ -23,6 +23,10 @@ static uint32_t list_vertices(dp_topology *topology, const dp_transform *stretch
         points[v] = v3_from(dp_transform_vector(stretch, d3_from(mesh->positions[v])));
         box = dp_box_with(box, points[v]);
     }
+    // A second try knows the bounds of the faces that have area.
+    if (topology->scale > 0)
+        box = (dp_box){v3_from(d3_scale(d3_from(topology->box.low), 1 / topology->scale)),
+                       v3_from(d3_scale(d3_from(topology->box.high), 1 / topology->scale))};
     d3 size = d3_sub(d3_from(box.high), d3_from(box.low));
     double extent = fmax(size.x, fmax(size.y, size.z));
     topology->scale = extent > 0 ? ldexp(1, -ilogb(extent) - 1) : 1;
@@ -33,7 +37,8 @@ static uint32_t list_vertices(dp_topology *topology, const dp_transform *stretch
     for (uint32_t v = 0; v < mesh->vertex_count; v++) {
         if (!used[v]) continue;
         points[v] = v3_from(d3_scale(d3_from(points[v]), topology->scale));
-        pairs[count++] = dp_pair(dp_morton_key(v3_scale(v3_sub(points[v], low), cells)), v);
+        v3 cell = v3_min(v3_max(v3_scale(v3_sub(points[v], low), cells), (v3){0, 0, 0}), (v3){1023, 1023, 1023});
+        pairs[count++] = dp_pair(dp_morton_key(cell), v);
     }
     return count;
 }

@@ -133,6 +133,14 @@ TEST(size_and_place_do_not_matter) {
         }
 }
 
+TEST(a_zero_area_face_far_away_costs_no_precision) {
+    for (int which = 0; which < SUBJECTS; which++) {
+        shape far = transformed(subject(which), resizing(1, (d3){4512345.678, 312.5, -6123456.789}));
+        push_triangle(&far, (d3){0, 0, 0}, (d3){0, 0, 0}, (d3){1, 0, 0});
+        assert_subject(which, subject(which), scene_of(far));
+    }
+}
+
 // Patches of the square from -1 to 1, each on a grid of its own, so that their vertices lie on each other's edges.
 static shape patch(int quadrant, double noise, uint64_t *seed) {
     shape s = {0};
@@ -274,6 +282,7 @@ int main(void) {
         cmocka_unit_test(instances_may_be_mirrored_and_stretched),
         cmocka_unit_test(an_object_placed_twice_is_drawn_once),
         cmocka_unit_test(size_and_place_do_not_matter),
+        cmocka_unit_test(a_zero_area_face_far_away_costs_no_precision),
         cmocka_unit_test(t_junctions_draw_no_line),
         cmocka_unit_test(a_smooth_surface_cut_into_objects_has_no_seam),
         cmocka_unit_test(panels_and_labels_that_are_objects_keep_their_borders),
