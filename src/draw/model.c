@@ -185,7 +185,7 @@ static bool draw_view(dp_model *model, const dp_request *request, const dp_view 
     if (request->options->underlay == DP_UNDERLAY_NONE) return true;
     if (!dp_array_reserve(&drawing->storage->underlay, (size_t)drawing->width * (size_t)drawing->height)) return false;
     drawing->underlay = drawing->storage->underlay.items;
-    return dp_paint_underlay(&model->extractor, observer, request, drawing->ground, drawing->storage->underlay.items);
+    return dp_paint_underlay(&model->extractor, observer, request, drawing->storage->underlay.items);
 }
 
 static bool check_view(const dp_model *model, const dp_view *view, dp_error *error) {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { BAND_PIXELS = 1 << 21 }; // bounds the memory for hits
+enum { EDGE_RAYS = 16 };
 static const uint32_t NOTHING = UINT32_MAX;
 
 typedef struct painter {
@@ -21,22 +22,26 @@ typedef struct painter {
     float curvature_unit;
 } painter;
 
-static void cast_rays(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    const painter *p = context;
+// Through a place within a pixel, from 0 to 1 across it and down it.
+static dp_ray ray_through(const painter *p, size_t pixel, v2 place) {
     const dp_view *view = p->observer.view;
-    size_t width = (size_t)p->request->options->width;
+    size_t width = (size_t)p->request->options->width, column = pixel % width, row = pixel / width;
     // The world lies within 1 of its origin, so a ray can start that near to it, where precision is best.
     float start = view->ortho ? view->shift.z - 1 : dp_max(view->shift.z - 1, 0);
-    for (size_t i = begin; i < end; i++) {
-        size_t column = (p->first_pixel + i) % width, row = (p->first_pixel + i) / width;
-        v2 dots =
-            v2_step(v2_scale((v2){(float)column + 0.5f, (float)row + 0.5f}, 1 / view->dot_pixels), view->size, -0.5f);
-        v3 aside = v3_step(v3_scale(view->right, dots.x / view->focal), view->down, dots.y / view->focal);
-        v3 direction = view->ortho ? view->forward : v3_add(view->forward, aside);
-        dp_ray ray = {v3_step(view->ortho ? v3_add(view->eye, aside) : view->eye, direction, start), direction, 0,
-                      INFINITY};
-        if (!dp_ray_hits(p->observer.rays, dp_ray_in_view(view, ray), p->hits + i)) p->hits[i].placement = NOTHING;
-    }
+    v2 dots =
+        v2_step(v2_scale(v2_add((v2){(float)column, (float)row}, place), 1 / view->dot_pixels), view->size, -0.5f);
+    v3 aside = v3_step(v3_scale(view->right, dots.x / view->focal), view->down, dots.y / view->focal);
+    v3 direction = view->ortho ? view->forward : v3_add(view->forward, aside);
+    dp_ray ray = {v3_step(view->ortho ? v3_add(view->eye, aside) : view->eye, direction, start), direction, 0,
+                  INFINITY};
+    return dp_ray_in_view(view, ray);
+}
+
+static void cast_rays(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const painter *p = context;
+    for (size_t i = begin; i < end; i++)
+        if (!dp_ray_hits(p->observer.rays, ray_through(p, p->first_pixel + i, (v2){0.5f, 0.5f}), p->hits + i))
+            p->hits[i].placement = NOTHING;
 }
 
 static float blend(const painter *p, const dp_hit *hit, const float *values) {
@@ -116,11 +121,39 @@ static bool paint_band(painter *p, dp_extractor *extractor, size_t count, uint32
     return true;
 }
 
-bool dp_paint_underlay(dp_extractor *extractor, dp_observer observer, const dp_request *request, const uint8_t *ground,
-                       uint32_t *pixels) {
+// The colour times the share of the pixel that the model covers. No two rays share a row or a column.
+static uint32_t cover(const painter *p, size_t pixel, uint32_t color) {
+    uint32_t hits = 0, covered = 0;
+    for (int i = 0; i < EDGE_RAYS; i++) {
+        v2 place = v2_scale((v2){(float)i + 0.5f, (float)(7 * i % EDGE_RAYS) + 0.5f}, 1.0f / EDGE_RAYS);
+        hits += dp_ray_is_blocked(p->observer.rays, ray_through(p, pixel, place));
+    }
+    for (int shift = 0; shift < 32; shift += 8) covered |= (color >> shift & 255) * hits / EDGE_RAYS << shift;
+    return covered;
+}
+
+// Antialiases the pixels on either side of the silhouette. Those outside it borrow a neighbour's colour.
+static bool soften_silhouette(const painter *p, uint32_t *pixels) {
+    size_t width = (size_t)p->request->options->width, height = (size_t)p->request->options->height;
+    DP_ARRAY(uint64_t) softened = {0}; // pairs of a pixel and its colour
+    bool ok = true;
+    for (size_t y = 0, i = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++, i++) {
+            size_t around[] = {i - (x > 0), i + (x + 1 < width), y > 0 ? i - width : i, y + 1 < height ? i + width : i};
+            size_t k = 0;
+            while (k < 4 && !pixels[around[k]] == !pixels[i]) k++;
+            if (k < 4) ok = ok && dp_array_push(&softened, dp_pair(i, cover(p, i, pixels[i] | pixels[around[k]])));
+        }
+    for (size_t i = 0; i < softened.count; i++)
+        pixels[dp_pair_key(softened.items[i])] = dp_pair_value(softened.items[i]);
+    dp_array_free(&softened);
+    return ok;
+}
+
+bool dp_paint_underlay(dp_extractor *extractor, dp_observer observer, const dp_request *request, uint32_t *pixels) {
     size_t total = (size_t)request->options->width * (size_t)request->options->height,
            band = total < BAND_PIXELS ? total : BAND_PIXELS;
-    for (size_t i = 0; i < total; i++) pixels[i] = pack(ground[0], ground[1], ground[2]);
+    memset(pixels, 0, total * sizeof *pixels);
     dp_pool pool = {0};
     painter p = {.observer = observer, .request = request, .hits = dp_pool_new(&pool, dp_hit, band)};
     uint32_t *starts = dp_pool_new(&pool, uint32_t, extractor->world->placements.count + 2),
@@ -131,5 +164,5 @@ bool dp_paint_underlay(dp_extractor *extractor, dp_observer observer, const dp_r
         ok = paint_band(&p, extractor, total - p.first_pixel < band ? total - p.first_pixel : band, starts, sorted);
     }
     dp_pool_free(&pool);
-    return ok;
+    return ok && soften_silhouette(&p, pixels);
 }

@@ -46,7 +46,7 @@ TEST(lights_follow_lamberts_law_and_add) {
         double far = d3_dot(p, d3_unit((d3){1, 2, 2})), close = d3_dot(p, d3_unit(d3_sub((d3){-2, 0, 2}, p)));
         assert_near(shade_at(&both, p.x, p.y), 0.6 * fmax(far, 0) + 0.3 * fmax(close, 0), 0.015);
     }
-    assert_int_equal(pixel_at(&head, 1.1, 0), 0xffffffff);
+    assert_int_equal(pixel_at(&head, 1.1, 0), 0);
     dp_drawing_free(&head), dp_drawing_free(&both);
     dp_scene_destroy(scene);
 }

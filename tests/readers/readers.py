@@ -106,11 +106,7 @@ def length_of(paths):
 
 def travel_of(plot):
     """With the pen up, within each layer, as vpype counts it."""
-    return sum(
-        np.linalg.norm(after[0] - before[-1])
-        for paths in plot.values()
-        for before, after in pairwise(paths)
-    )
+    return sum(np.linalg.norm(after[0] - before[-1]) for paths in plot.values() for before, after in pairwise(paths))
 
 
 def points_along(paths, step=0.1):

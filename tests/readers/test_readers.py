@@ -191,7 +191,7 @@ def test_a_title_stays_text():
         assert np.ptp(points[points[:, 1] < 0.05 * PAGE[1], 0]) > 25  # it is lettered in the top margin
 
 
-@pytest.mark.parametrize("more", [[]])
+@pytest.mark.parametrize("more", [[], ["--underlay", "curvature"]])
 def test_a_transparent_page_over_white_is_the_usual_one(more):
     make([*SCAN, *more], "png")
     usual = np.asarray(picture_of("out.png", 254).convert("RGB"), float)
@@ -201,6 +201,16 @@ def test_a_transparent_page_over_white_is_the_usual_one(more):
         alpha = pixels[..., 3:] / 255
         assert alpha[0, 0] == 0 and alpha.max() == 1
         assert np.abs(pixels[..., :3] * alpha + 255 * (1 - alpha) - usual).max() <= tolerance
+
+
+def test_the_underlay_covers_its_edge_pixels_by_their_share():
+    # 100 mm at 1:2.02 spans 495.05 pixels, centred on a pixel's corner.
+    make(
+        [*CUBE, "--scale", "1:2.02", "--no-scale-bar", "--underlay", "shading", "--lines", "pel", "--transparent"],
+        "png",
+    )
+    alpha = np.asarray(picture_of("out.png", 254).convert("RGBA"))[525, :, 3] / 255
+    assert alpha[[491, 492, 493, 986, 987, 988]] == pytest.approx([0, 0.525, 1, 1, 0.525, 0], abs=0.05)
 
 
 def test_a_pdf_has_no_date_to_change_its_bytes():
