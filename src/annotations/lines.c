@@ -1,8 +1,6 @@
 // The artist's own lines, as curves.
 #include "annotations/annotator.h"
 
-#include "kernels/facing.h"
-
 static const float STRENGTH = 1.3f;    // of what gets a medium weight
 static const float GAP = 8;            // times the usual step between anchors: the stroke left the surface there
 static const float ON_SURFACE = 1e-3f; // of the diagonal; a part that is hidden leaves its anchors farther off
@@ -17,11 +15,7 @@ typedef struct adding {
 
 // A chord between anchors sinks a little into the surface, the more so the longer it is.
 static bool is_visible(const dp_observer *observer, v3 point, float chord) {
-    const dp_view *view = observer->view;
-    for (int i = 0; i < view->bound_count; i++)
-        if (height_in(view->bounds[i], point) < 0) return false;
-    dp_ray ray = {point, dp_toward_eye(view, point), dp_max(2 * dp_dot_size(view, point), chord), INFINITY};
-    return !dp_ray_is_blocked(observer->rays, dp_ray_in_view(view, ray));
+    return dp_look_at_point(observer, point, dp_max(2 * dp_dot_size(observer->view, point), chord)) == DP_SIGHT_VISIBLE;
 }
 
 static bool finish(adding *a, dp_end end) {

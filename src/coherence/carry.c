@@ -7,6 +7,9 @@ enum { POINTS_AN_ANCHOR = 4, CURVES_A_TASK = 16 };
 // In motion limits: what counts for a point that has left the view altogether.
 static const float MOST_MOTION = 8;
 
+// In place of a placement: the point's mesh has been replaced, so it keeps its place in the scene while it fades.
+static const uint32_t LOOSE = UINT32_MAX;
+
 // A curve has an anchor at every few points and at its last. This leaves room for those of the curves before it.
 static dp_anchor *anchors_of(const dp_coherer *c, size_t curve) {
     return c->anchors.items + c->past.curves.curves.items[curve].first / POINTS_AN_ANCHOR + 2 * curve;
@@ -36,6 +39,7 @@ static v3 place_on(const triangle *t, float u, float v) {
 
 // The anchor stays within the triangle: beyond a sliver, the least change of pose would throw it far.
 static dp_anchor anchor_for(const dp_world *world, const dp_point *point) {
+    if (point->placement == LOOSE) return (dp_anchor){0};
     triangle t = triangle_of(world, point);
     v3 offset = v3_sub(dp_map_point(&t.placement->to_surface, point->xyz), t.corner);
     v3 normal = v3_cross(t.sides[0], t.sides[1]);
@@ -66,7 +70,12 @@ bool dp_anchor_past(dp_coherer *c) {
     return true;
 }
 
-static v3 shift_of(const dp_world *world, const dp_point *point, const dp_anchor *anchor) {
+static v3 shift_of(const dp_coherer *c, const dp_point *point, const dp_anchor *anchor) {
+    const dp_world *world = c->observer.world;
+    if (point->placement == LOOSE) {
+        d3 place = d3_step(c->past_center, d3_from(point->xyz), c->past_diagonal);
+        return v3_sub(v3_from(dp_scene_to_world(world, place)), point->xyz);
+    }
     triangle t = triangle_of(world, point);
     return v3_sub(place_on(&t, anchor->u, anchor->v), anchor->place);
 }
@@ -84,24 +93,22 @@ static dp_sample carry_point(const dp_coherer *c, dp_point *point, v3 shift, uin
     return (dp_sample){.motion = motion, .curve = curve};
 }
 
-typedef struct carrying {
-    const dp_coherer *c;
-    bool anchored;
-} carrying;
-
 static void carry_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    const carrying *job = context;
-    const dp_coherer *c = job->c;
+    const dp_coherer *c = context;
     for (size_t index = begin; index < end; index++) {
         const dp_curve *curve = c->past.curves.curves.items + index;
         dp_point *points = dp_points_of(&c->past.curves, curve);
         dp_sample *samples = c->samples.items + curve->first;
+        if (points->placement != LOOSE && c->observer.world->placements.items[points->placement].absent) {
+            for (size_t i = 0; i < curve->count; i++) samples[i] = (dp_sample){.curve = DP_NO_MATCH};
+            continue;
+        }
         const dp_anchor *anchor = anchors_of(c, index);
-        v3 before = job->anchored ? shift_of(c->observer.world, points, anchor) : (v3){0}, after = before;
+        v3 before = shift_of(c, points, anchor), after = before;
         samples[0] = carry_point(c, points, before, index);
         for (size_t from = 0, to; from + 1 < curve->count; from = to, before = after) {
             to = next_anchored(curve, from);
-            if (job->anchored) after = shift_of(c->observer.world, points + to, ++anchor);
+            after = shift_of(c, points + to, ++anchor);
             float share = 1 / (float)(to - from);
             for (size_t i = from + 1; i <= to; i++)
                 samples[i] = carry_point(c, points + i, v3_lerp(before, after, (float)(i - from) * share), index);
@@ -112,7 +119,8 @@ static void carry_curves(void *context, size_t begin, size_t end, DP_UNUSED int 
 bool dp_carry_past(dp_coherer *c, bool anchored) {
     size_t count = c->past.curves.points.count;
     if (!dp_array_resize(&c->samples, count)) return false;
-    dp_parallel_for(c->threads, c->past.curves.curves.count, CURVES_A_TASK, carry_curves, &(carrying){c, anchored});
+    for (size_t i = 0; i < count && !anchored; i++) c->past.curves.points.items[i].placement = LOOSE;
+    dp_parallel_for(c->threads, c->past.curves.curves.count, CURVES_A_TASK, carry_curves, c);
     double sum = 0;
     float most = 0;
     for (size_t i = 0; i < count; i++)

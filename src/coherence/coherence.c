@@ -67,6 +67,7 @@ bool dp_cohere_strokes(dp_coherer *c, dp_drawing *drawing) {
     dp_frame spare = c->past;
     c->past = c->present, c->present = spare;
     c->past_view = *c->observer.view, c->past_generation = c->observer.world->generation;
+    c->past_center = c->observer.world->center, c->past_diagonal = c->observer.world->diagonal;
     return c->started = dp_anchor_past(c);
 }
 

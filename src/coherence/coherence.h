@@ -61,8 +61,10 @@ typedef struct dp_coherer {
     dp_frame past, present;
     DP_ARRAY(dp_anchor) anchors; // at every few points of the past
     dp_view past_view;
-    uint64_t past_lines; // a hash of the curves that were given
-    uint32_t past_generation;
+    uint64_t past_lines;      // a hash of the curves that were given
+    uint32_t past_generation; // these three are the world's
+    d3 past_center;
+    double past_diagonal;
 
     // The frame in hand.
     dp_observer observer;

@@ -1,7 +1,6 @@
 // A line that is no longer found stays on the surface until it has faded. Each frame tests anew what can be seen of it,
 // so occlusion never lags.
 #include "coherence/steps.h"
-#include "kernels/facing.h"
 
 static const float FAINTEST = 0.06f; // dots of width
 static const float BIAS = 3;         // dots along a ray: a point of a faired line lies only near the surface
@@ -15,11 +14,8 @@ static bool is_left_over(const dp_coherer *c, size_t at) {
 
 // Whether it is in view, and visible or hidden as its line was.
 static bool is_still_seen(const dp_observer *observer, const dp_curve *curve, v3 point) {
-    const dp_view *view = observer->view;
-    for (int i = 0; i < view->bound_count; i++)
-        if (height_in(view->bounds[i], point) < 0) return false;
-    dp_ray ray = {point, dp_toward_eye(view, point), BIAS * dp_dot_size(view, point), INFINITY};
-    return dp_ray_is_blocked(observer->rays, dp_ray_in_view(view, ray)) != curve->visible;
+    return dp_look_at_point(observer, point, BIAS * dp_dot_size(observer->view, point)) ==
+           (curve->visible ? DP_SIGHT_VISIBLE : DP_SIGHT_HIDDEN);
 }
 
 // An end bends over to the line that carries on from it.

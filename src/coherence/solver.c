@@ -30,7 +30,7 @@ static bool needs_solving(const dp_style_problem *p, size_t count, dp_property k
         scale = dp_max(scale, dp_max(goal, last));
     }
     if (k == DP_GOAL_U) scale = 1;
-    double acceleration = p->energy.acceleration * dp_min(distance / scale / (float)count, 1);
+    double acceleration = p->energy.acceleration * (distance / scale / (float)count);
     *out = (lane){k, acceleration, p->energy.goal + p->energy.speed + acceleration};
     return unrest > UNCHANGED;
 }

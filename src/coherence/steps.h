@@ -7,7 +7,7 @@
 bool dp_anchor_past(dp_coherer *c);
 
 // Moves them with the surface into this view, and fills in the samples and the frame's motion. Without `anchored` they
-// keep their places in the world.
+// keep their places in the scene.
 bool dp_carry_past(dp_coherer *c, bool anchored);
 
 // Fills in matches and motions, claims samples, and turns the present's curves to run as their matches did.

@@ -116,6 +116,12 @@ float dp_hidden_share(const dp_observer *observer, v3 point, v3 end) {
     return share;
 }
 
+dp_sight dp_look_at_point(const dp_observer *observer, v3 point, float bias) {
+    for (int i = 0; i < observer->view->bound_count; i++)
+        if (height_in(observer->view->bounds[i], point) < 0) return DP_SIGHT_NO_LINE;
+    return reaches_eye(observer, point, bias) ? DP_SIGHT_VISIBLE : DP_SIGHT_HIDDEN;
+}
+
 // The nearest hit may be on a copy that coincides with the line's own object.
 static bool meets_own_part(const dp_observer *observer, const dp_probe *probe, dp_ray ray, dp_hit hit) {
     const dp_world *world = observer->world;

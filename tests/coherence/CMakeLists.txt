@@ -1,0 +1,5 @@
+drypoint_test(test_solver)
+drypoint_test(test_events)
+drypoint_test(test_stream)
+target_link_libraries(test_events PRIVATE shapes)
+target_link_libraries(test_stream PRIVATE shapes)
