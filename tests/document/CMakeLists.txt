@@ -1,0 +1,2 @@
+drypoint_test(test_document)
+target_link_libraries(test_document PRIVATE shapes)

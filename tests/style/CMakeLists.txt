@@ -1,0 +1,5 @@
+foreach(name rules textures annotations)
+  drypoint_test(test_${name})
+  target_link_libraries(test_${name} PRIVATE shapes)
+endforeach()
+target_link_options(test_annotations PRIVATE LINKER:--wrap=dp_array_grow)
