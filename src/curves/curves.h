@@ -23,7 +23,6 @@ typedef struct dp_point {
     float facet;        // the length on the page of the mesh's own segment here
     float shadow;       // 0 where a light from the upper left falls full on the surface, 1 where it cannot reach
     uint8_t type, bend; // a contour may carry on as another family within one curve
-    uint16_t material;
 } dp_point;
 
 // Why a curve ends.

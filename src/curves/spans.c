@@ -203,14 +203,12 @@ bool dp_find_spans(const dp_span_job *job, const uint32_t *links, size_t count) 
     int bounds = job->type == DP_LINE_SECTION ? DP_BOUND_CUT : view->bound_count; // a section lies in the cutting plane
     const uint32_t *parts = job->observer.world->surfaces.items[placement->surface].parts;
     walker w = {.job = job, .part = parts ? parts[job->segments[links[0] >> DP_LINK_SHIFT].triangle] : 0};
-    const uint16_t *materials = job->observer.world->surfaces.items[placement->surface].materials;
     bool whole = true;
     job->memory->path.count = 0;
     for (size_t i = 0; i < count; i++) {
         const dp_segment *segment = job->segments + (links[i] >> DP_LINK_SHIFT);
         int reversed = links[i] & DP_LINK_REVERSED;
         dp_point ends[2] = {0};
-        if (materials) ends[0].material = ends[1].material = materials[segment->triangle];
         for (int k = 0; k < 2; k++)
             ends[k].xyz = dp_map_point(&placement->to_world, segment->ends[k ^ reversed]),
             ends[k].strength = segment->strengths[k ^ reversed] * strength_scale;

@@ -16,10 +16,10 @@ static const dp_pen *pen_at(const dp_goal *goal, size_t point) {
 static bool apply_rules(dp_goal *goal, const dp_styling *styling, const dp_curve *curve, const dp_point *points) {
     const float *arcs = goal->arcs + curve->first;
     for (size_t begin = 0, end; begin < curve->count; begin = end) {
-        uint32_t chosen, kind = dp_kind_of(points + begin);
-        if (!dp_choose_pen(&goal->pens, styling, curve, points + begin, &chosen)) return false;
-        for (end = begin; end < curve->count && dp_kind_of(points + end) == kind; end++)
-            goal->pen_of.items[curve->first + end] = chosen;
+        uint32_t chosen;
+        end = begin + dp_choose_pen(&goal->pens, styling, curve, points, begin, &chosen);
+        if (end == begin) return false;
+        for (size_t i = begin; i < end; i++) goal->pen_of.items[curve->first + i] = chosen;
         size_t first = curve->first + begin;
         const dp_pen *pen = pen_at(goal, first);
         dp_line_run run = {points + begin, arcs + begin, end - begin, arcs[curve->count - 1]};

@@ -1,14 +1,16 @@
 #include "style/pens.h"
 
 #include "scene/select.h"
+#include "style/noise.h"
 
 #include <string.h>
 
 void dp_pen_set_reset(dp_pen_set *pens, const dp_style *style) {
     pens->list.count = pens->weights.count = 0;
     memset(pens->remembered, 0, sizeof pens->remembered);
-    pens->by_object = false;
-    for (size_t i = 0; i < style->rule_count; i++) pens->by_object |= style->rules[i].objects.count > 0;
+    pens->by_object = pens->by_material = false;
+    for (const dp_rule *rule = style->rules; rule < style->rules + style->rule_count; rule++)
+        pens->by_object |= rule->objects.count > 0, pens->by_material |= rule->materials.count > 0;
 }
 
 void dp_pen_set_free(dp_pen_set *pens) {
@@ -22,9 +24,11 @@ static bool any_matches(const dp_patterns *patterns, const char *name) {
 }
 
 // An assembly's name takes in its parts.
-static bool selects_object(const dp_patterns *patterns, const dp_scene *scene, const dp_object *object) {
+static bool selects_object(const dp_patterns *patterns, const dp_scene *scene, const dp_kind *kind) {
+    const dp_object *object = scene->objects.items + kind->object;
     if (!patterns->count || any_matches(patterns, object->name)) return true;
-    for (uint32_t node = object->node; node != DP_NO_NODE; node = scene->nodes.items[node].parent)
+    for (uint32_t node = kind->group ? kind->group - 1 : object->node; node != DP_NO_NODE;
+         node = scene->nodes.items[node].parent)
         if (any_matches(patterns, scene->nodes.items[node].name)) return true;
     return false;
 }
@@ -45,16 +49,15 @@ void dp_pen_apply(dp_pen *pen, const dp_rule *rule) {
     if (rule->textures) pen->textures = rule->textures;
 }
 
-static bool add_pen(dp_pen_set *pens, const dp_styling *styling, uint32_t object, const dp_point *point,
-                    uint32_t facts) {
+static bool add_pen(dp_pen_set *pens, const dp_styling *styling, const dp_kind *kind) {
     const dp_scene *scene = styling->world->scene;
     const dp_style *style = styling->style;
     dp_pen pen = {.first_weight = pens->weights.count};
     for (int which = 0; which < DP_SETTING_COUNT; which++) pen.settings[which] = dp_default_value(which);
     for (const dp_rule *rule = style->rules; rule < style->rules + style->rule_count; rule++) {
-        if (!(rule->families >> point->type & 1) || !(rule->bends >> point->bend & 1) ||
-            (facts & rule->asked) != rule->wanted || !selects_material(&rule->materials, scene, point->material) ||
-            !selects_object(&rule->objects, scene, scene->objects.items + object))
+        if (!(rule->families >> kind->type & 1) || !(rule->bends >> kind->bend & 1) ||
+            (kind->facts & rule->asked) != rule->wanted || !selects_material(&rule->materials, scene, kind->material) ||
+            !selects_object(&rule->objects, scene, kind))
             continue;
         dp_pen_apply(&pen, rule);
         if (rule->settings[DP_SET_WEIGHT] && !dp_array_push(&pens->weights, rule->settings[DP_SET_WEIGHT]))
@@ -64,18 +67,51 @@ static bool add_pen(dp_pen_set *pens, const dp_styling *styling, uint32_t object
     return dp_array_push(&pens->list, pen);
 }
 
-bool dp_choose_pen(dp_pen_set *pens, const dp_styling *styling, const dp_curve *curve, const dp_point *point,
-                   uint32_t *pen) {
-    uint32_t facts = (curve->visible ? DP_IS_VISIBLE : 0) | (dp_kind_of(point) & 1 ? DP_IS_OUTLINE : 0) |
-                     (curve->machined ? DP_IS_MACHINED : 0);
-    uint64_t kind = (uint64_t)(pens->by_object ? curve->object : 0) << 32 | facts << 12 | dp_kind_of(point);
-    size_t slot = (kind * 0x9e3779b97f4a7c15u >> 48) % DP_REMEMBERED_PENS;
-    if (!pens->remembered[slot].pen || pens->remembered[slot].kind != kind) {
-        if (!add_pen(pens, styling, curve->object, point, facts)) return false;
+static bool is_in_part(const dp_part *part, uint32_t triangle) {
+    return triangle >= part->first && triangle - part->first < part->count;
+}
+
+// `part` is where the search for the point's group starts, and ends.
+static dp_kind kind_of(const dp_pen_set *pens, const dp_world *world, const dp_curve *curve, const dp_point *point,
+                       size_t *part) {
+    bool outline = dp_measures_depth(point->type) && point->strength > 1;
+    dp_kind kind = {point->type, point->bend,
+                    .facts = (curve->visible ? DP_IS_VISIBLE : 0) | (outline ? DP_IS_OUTLINE : 0) |
+                             (curve->machined ? DP_IS_MACHINED : 0)};
+    if (!pens->by_object && !pens->by_material) return kind;
+    const dp_placement *placement = world->placements.items + point->placement;
+    const dp_surface *surface = world->surfaces.items + placement->surface;
+    const dp_mesh *mesh = surface->mesh;
+    if (pens->by_object) kind.object = placement->object;
+    if (!surface->source_triangles) return kind;
+    uint32_t triangle = surface->source_triangles[point->triangle];
+    if (pens->by_material && mesh->materials) kind.material = mesh->materials[triangle];
+    for (size_t tried = 0; pens->by_object && tried < mesh->part_count && !kind.group; tried++) {
+        size_t at = (*part + tried) % mesh->part_count;
+        if (is_in_part(mesh->parts + at, triangle)) kind.group = mesh->parts[at].node + 1, *part = at;
+    }
+    return kind;
+}
+
+static bool are_same(dp_kind a, dp_kind b) {
+    return a.type == b.type && a.bend == b.bend && a.facts == b.facts && a.object == b.object && a.group == b.group &&
+           a.material == b.material;
+}
+
+size_t dp_choose_pen(dp_pen_set *pens, const dp_styling *styling, const dp_curve *curve, const dp_point *points,
+                     size_t first, uint32_t *pen) {
+    size_t part = 0, end = first + 1;
+    dp_kind kind = kind_of(pens, styling->world, curve, points + first, &part);
+    while (end < curve->count && are_same(kind, kind_of(pens, styling->world, curve, points + end, &part))) end++;
+    uint32_t hash =
+        dp_mix(dp_mix(kind.object, kind.group), kind.material << 10 | kind.type << 5 | kind.bend << 3 | kind.facts);
+    size_t slot = hash % DP_REMEMBERED_PENS;
+    if (!pens->remembered[slot].pen || !are_same(pens->remembered[slot].kind, kind)) {
+        if (!add_pen(pens, styling, &kind)) return 0;
         pens->remembered[slot].kind = kind, pens->remembered[slot].pen = pens->list.count;
     }
     *pen = pens->remembered[slot].pen - 1;
-    return true;
+    return end - first;
 }
 
 bool dp_pen_is_freehand(const dp_pen *pen) {

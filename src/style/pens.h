@@ -21,31 +21,31 @@ typedef struct dp_pen {
     bool backwards;                      // that annotation runs against the curve
 } dp_pen;
 
+// All that rules can select by. What no rule of the style does is left 0.
+typedef struct dp_kind {
+    uint32_t type, bend, facts;       // DP_IS_ bits
+    uint32_t object, group, material; // `group` is the node of a part of the object's mesh, plus 1
+} dp_kind;
+
 enum { DP_REMEMBERED_PENS = 256 };
 
 typedef struct dp_pen_set {
     DP_ARRAY(dp_pen) list;
     DP_ARRAY(const dp_value *) weights;
     struct {
-        uint64_t kind;
+        dp_kind kind;
         uint32_t pen; // plus 1
     } remembered[DP_REMEMBERED_PENS];
-    bool by_object;
+    bool by_object, by_material;
 } dp_pen_set;
 
 // Forgets the last view's pens.
 void dp_pen_set_reset(dp_pen_set *pens, const dp_style *style);
 void dp_pen_set_free(dp_pen_set *pens);
 
-// Points of a curve get the same pen if this is the same.
-static inline uint32_t dp_kind_of(const dp_point *point) {
-    bool outline = dp_measures_depth(point->type) && point->strength > 1;
-    return (uint32_t)point->material << 16 | (uint32_t)point->type << 3 | (uint32_t)point->bend << 1 | outline;
-}
-
-// Finds or makes a point's pen. False when memory runs out.
-bool dp_choose_pen(dp_pen_set *pens, const dp_styling *styling, const dp_curve *curve, const dp_point *point,
-                   uint32_t *pen);
+// Finds or makes the pen of a curve's point, and says how many points from there on share it. 0 when memory runs out.
+size_t dp_choose_pen(dp_pen_set *pens, const dp_styling *styling, const dp_curve *curve, const dp_point *points,
+                     size_t first, uint32_t *pen);
 
 // All but the rule's weight.
 void dp_pen_apply(dp_pen *pen, const dp_rule *rule);

@@ -60,7 +60,7 @@ bool dp_mark_authored(dp_topology *topology) {
     if (topology->pool.failed) return false;
     if (topology->authored || mesh->materials)
         dp_parallel_for(topology->threads, corners, 1 << 15, mark_edges, topology);
-    if (mesh->materials) return true; // the surface will look up each triangle's
+    if (mesh->materials || mesh->part_count) return true; // styles select by them
     dp_pool_release(&topology->pool, topology->source_triangles);
     topology->source_triangles = NULL;
     return true;

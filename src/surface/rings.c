@@ -126,8 +126,7 @@ static void move_triangles(void *context, size_t begin, size_t end, DP_UNUSED in
             fields->twins[3 * place + k] = twin == DP_NO_TWIN ? twin : 3 * s->new_places[twin / 3] + twin % 3;
             fields->edges[3 * place + k] = topology->edges[3 * t + k];
         }
-        if (s->surface->materials)
-            s->surface->materials[place] = (uint16_t)s->surface->mesh->materials[topology->source_triangles[t]];
+        if (s->surface->source_triangles) s->surface->source_triangles[place] = topology->source_triangles[t];
         if (s->surface->parts) s->surface->parts[place] = topology->parts[t];
     }
 }
@@ -179,7 +178,7 @@ static bool sort_by_block(splitting *s) {
     surface->fields.triangles = dp_pool_new(pool, uint32_t, 3 * count);
     surface->fields.twins = dp_pool_new(pool, uint32_t, 3 * count);
     surface->fields.edges = dp_pool_new(pool, uint8_t, 3 * count);
-    if (surface->mesh->materials) surface->materials = dp_pool_new(pool, uint16_t, count);
+    if (s->topology->source_triangles) surface->source_triangles = dp_pool_new(pool, uint32_t, count);
     if (surface->part_count > 1) surface->parts = dp_pool_new(pool, uint32_t, count);
     if (pool->failed || !s->new_places) return false;
     place_triangles(s);

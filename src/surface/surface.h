@@ -16,9 +16,9 @@ typedef struct dp_surface {
     dp_box box;
     uint32_t vertex_count, triangle_count, block_count, part_count;
     dp_fields fields;
-    uint32_t *source_vertices; // for each vertex, in `mesh`
-    uint16_t *materials;       // for each triangle; NULL if the mesh has none
-    uint32_t *parts;           // for each triangle; NULL if there is one part
+    uint32_t *source_vertices;  // for each vertex, in `mesh`
+    uint32_t *source_triangles; // for each triangle, in `mesh`; NULL unless that has materials or groups
+    uint32_t *parts;            // for each triangle; NULL if there is one part
 
     // Each block owns the triangles whose least vertex it holds.
     uint32_t *block_triangles;                         // where each block's triangles start

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import drawn, ink_of, refused, run
+from harness import drawn, ink_of, lumpy_ball, refused, run
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
@@ -46,3 +46,18 @@ def test_a_faulty_style_is_refused_before_the_model_is_read():
 def test_a_drawing_never_replaces_its_style():
     Path("mine.json").write_text("{}")
     refused(1, "draw", "ball.ply", "--style", "mine.json", "-o", "mine.json", saying=["also an input"])
+
+
+@pytest.mark.parametrize("select", [{"object": "cap"}, {"material": "br*"}])
+def test_rules_select_the_groups_and_materials_of_one_surface(select):
+    points, faces = lumpy_ball(0, rings=30)
+    upper = points[faces].mean(1)[:, 1] > 0
+    lines = [f"v {x} {y} {z}" for x, y, z in points]
+    for group, material, part in (("base", "steel", faces[~upper]), ("cap", "brass", faces[upper])):
+        lines += [f"g {group}", f"usemtl {material}", *(f"f {a} {b} {c}" for a, b, c in part + 1)]
+    Path("ball.obj").write_text("\n".join(lines))
+    Path("s.json").write_text(json.dumps({"rules": [{"select": select, "color": "#f00"}]}))
+    strokes = drawn("ball.obj", "--style", "s.json", "--view", "front")["strokes"]
+    assert {stroke["color"] for stroke in strokes} == {"#ff0000", "#000000"}
+    for stroke in strokes:
+        assert (np.array(stroke["xyz"])[:, 1] * (1 if stroke["color"] == "#ff0000" else -1)).min() > -0.12

@@ -182,20 +182,23 @@ TEST(a_contour_keeps_its_stroke_beside_a_close_neighbour) {
     close_studio(&s);
 }
 
-// The page's highest ink in a column is the outline.
-static double outline_height(const dp_drawing *drawing, double x) {
+// The highest ink in a column, below a level, is the outline.
+static double outline_height(const dp_drawing *drawing, double x, double level) {
     double top = INFINITY;
     for (const dp_stroke *s = drawing->strokes; s < drawing->strokes + drawing->stroke_count; s++)
         for (const float *p = s->xy; p < s->xy + 2 * (s->count - 1); p += 2)
-            if ((p[0] <= x) != (p[2] <= x)) top = fmin(top, p[1] + (p[3] - p[1]) * (x - p[0]) / (p[2] - p[0]));
+            if (p[1] > level && (p[0] <= x) != (p[2] <= x))
+                top = fmin(top, p[1] + (p[3] - p[1]) * (x - p[0]) / (p[2] - p[0]));
     return top;
 }
 
 TEST(the_bunnys_back_keeps_its_stroke_through_an_orbit_and_stays_erased) {
     studio s = open_studio(shared_scene(SHARED_FOLDER "/models/bunny.ply"), "view=front");
+    enum { BELOW_EARS = 300 };
     dp_page_point back[16];
     look_from(&s, 0);
-    for (int i = 0; i < 16; i++) back[i] = (dp_page_point){1060 + 16 * i, outline_height(&s.drawing, 1060 + 16 * i), 1};
+    for (int i = 0; i < 16; i++)
+        back[i] = (dp_page_point){1060 + 16 * i, outline_height(&s.drawing, 1060 + 16 * i, BELOW_EARS), 1};
     uint32_t id = trace(&s, (dp_trace){DP_ANNOTATION_RESTYLE, back, 16, .pen = RED});
     double traced = length_of(look_from(&s, 0), id);
     dp_annotation changed = *dp_annotations_find(s.set, id);
@@ -212,12 +215,34 @@ TEST(the_bunnys_back_keeps_its_stroke_through_an_orbit_and_stays_erased) {
         for (const dp_stroke *each = d->strokes; each < d->strokes + d->stroke_count; each++)
             for (size_t i = 1; i + 1 < each->count && each->annotation; i++) {
                 const float *xy = each->xy + 2 * i;
-                assert_near(xy[1], outline_height(d, xy[0]), 2.5);
+                assert_near(xy[1], outline_height(d, xy[0], BELOW_EARS), 2.5);
                 assert_true(nearest_on_page(&erased, DP_LINE_CONTOUR, xy[0], xy[1]).distance > 1);
             }
         dp_drawing_free(&erased);
     }
     dp_annotations_destroy(erasure);
+    close_studio(&s);
+}
+
+// The share of an annotation's anchors that have ink within a 300th of the bunny's diagonal.
+static double share_inked(const dp_drawing *drawing, const dp_annotation *annotation) {
+    double inked = 0;
+    for (size_t i = 0; i < annotation->anchor_count; i++)
+        inked += nearest_in_world(drawing, ANY_LINE, d3_load(annotation->anchors[i].position)).distance < 0.25 / 300;
+    return inked / (double)annotation->anchor_count;
+}
+
+TEST(a_fold_of_the_bunnys_thigh_stays_erased) {
+    studio s = open_studio(shared_scene(SHARED_FOLDER "/models/bunny.ply"), "view=front");
+    dp_page_point fold[] = {{900, 866, 1}, {975, 916, 1}, {1060, 940, 1}, {1135, 952, 1}};
+    const dp_annotation *erasure =
+        dp_annotations_find(s.set, trace(&s, (dp_trace){DP_ANNOTATION_ERASE, fold, .count = 4}));
+    for (int degrees = -30; degrees <= 30; degrees += 5) {
+        s.options.annotations = NULL;
+        assert_true(share_inked(look_from(&s, degrees), erasure) > 0.5);
+        s.options.annotations = s.set;
+        assert_near(share_inked(look_from(&s, degrees), erasure), 0, 0.08);
+    }
     close_studio(&s);
 }
 
@@ -286,7 +311,7 @@ TEST(regions_change_detail_and_smoothing_where_they_are_painted) {
 
 TEST(a_stroke_follows_a_skinned_pose) {
     studio s = open_studio(shared_scene(SHARED_FOLDER "/animated/CesiumMan.glb"), "view=front time=0 style=plotter");
-    double top = outline_height(look_from(&s, 0), 960);
+    double top = outline_height(look_from(&s, 0), 960, 0);
     dp_page_point brow[] = {{930, top + 90, 1}, {990, top + 90, 1}};
     trace(&s, (dp_trace){DP_ANNOTATION_LINE, brow, 2, .family = DP_LINE_MATERIAL});
     double length = world_length(look_from(&s, 0), DP_LINE_MATERIAL), moved = 0;
@@ -369,6 +394,7 @@ int main(void) {
         cmocka_unit_test(views_hand_over_gradually_and_far_ones_let_go),
         cmocka_unit_test(a_contour_keeps_its_stroke_beside_a_close_neighbour),
         cmocka_unit_test(the_bunnys_back_keeps_its_stroke_through_an_orbit_and_stays_erased),
+        cmocka_unit_test(a_fold_of_the_bunnys_thigh_stays_erased),
         cmocka_unit_test(an_edge_keeps_its_stroke_in_every_view),
         cmocka_unit_test(an_added_line_lies_on_the_surface_and_is_hidden_with_it),
         cmocka_unit_test(regions_change_detail_and_smoothing_where_they_are_painted),
