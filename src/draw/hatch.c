@@ -130,7 +130,7 @@ bool dp_hatch_section(const dp_scene *scene, const double *plane, const dp_page_
     bool ok = true;
     for (size_t i = 0; ok && i < scene->instances.count; i++) {
         const dp_instance *instance = &scene->instances.items[i];
-        if (scene->objects.items[instance->object].hidden) continue;
+        if (!dp_instance_is_shown(scene, instance)) continue;
         cut.count = 0;
         ok = cut_instance(&h, &scene->meshes.items[instance->mesh], &instance->transform, &cut) &&
              hatch_if_closed(&h, &cut);

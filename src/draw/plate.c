@@ -159,7 +159,7 @@ static bool fill_sheet(easel *work, const char *title, const dp_progress *progre
     sheet->width = work->options->width, sheet->height = work->options->height;
     sheet->panel_count = count, sheet->label_size = work->page.em, sheet->scale = scale;
     if (!title) title = work->scene->nodes.count > 0 ? work->scene->nodes.items[0].name : "";
-    return dp_mark_plate(&work->page, work->scale, work->scene, work->plane, title, &kept->pool, sheet) ||
+    return dp_mark_plate(&work->page, work->scale, &work->player.now, work->plane, title, &kept->pool, sheet) ||
            dp_fail_memory(work->error);
 }
 

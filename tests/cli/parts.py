@@ -1,5 +1,6 @@
-"""Machined shapes of known size, in millimetres, with Z up."""
+"""Machined shapes of known size. Those in STL are in millimetres, with Z up."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -26,3 +27,29 @@ def write_cube(path="cube.stl", side=100):
 def write_keyed_block(path="block.stl"):
     """80 x 40 x 30 overall: a slab, and above its right front corner a small cube that tells the views apart."""
     write_stl(path, np.concatenate([box((0, 0, 0), (80, 40, 15)), box((70, 0, 20), (80, 10, 30))]))
+
+
+def write_growing_box(path):
+    """100 x 60 x 40 mm in glTF's metres, with a clip that doubles it in a second."""
+    arrays = [box((0, 0, 0), (0.1, 0.06, 0.04)), [0, 1], [[1, 1, 1], [2, 2, 2]]]
+    data = np.concatenate([np.ravel(array) for array in arrays]).astype("<f4").tobytes()
+    Path(path).with_suffix(".bin").write_bytes(data)
+    gltf = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "buffers": [{"uri": Path(path).with_suffix(".bin").name, "byteLength": len(data)}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "accessors": [
+            {"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": count, "type": kind}
+            for offset, count, kind in ((0, 36, "VEC3"), (432, 2, "SCALAR"), (440, 2, "VEC3"))
+        ],
+        "animations": [
+            {
+                "samplers": [{"input": 1, "output": 2}],
+                "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}],
+            }
+        ],
+    }
+    Path(path).write_text(json.dumps(gltf))

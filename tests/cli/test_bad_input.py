@@ -101,8 +101,8 @@ def test_a_name_with_a_line_break_stays_on_one_line():
 @pytest.mark.parametrize(
     ("words", "choices"),
     [
-        ((), "draw, compare, info, bench"),
-        (("drwa", "ball.ply"), "draw, compare, info, bench"),
+        ((), "compare, plate"),
+        (("drwa", "ball.ply"), "compare, plate"),
         (("draw", "ball.ply"), "-o OUT"),
         (("draw", "-o", "out.svg"), "MODEL"),
         ((*DRAW, "--detial", "1"), "--detail"),

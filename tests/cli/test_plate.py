@@ -1,12 +1,11 @@
 """True scale and plates, measured in their JSON."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 from harness import drawn, ink_of, lumpy_ball, points_of, refused, run, write_ply
-from parts import box, write_cube, write_keyed_block, write_stl
+from parts import box, write_cube, write_growing_box, write_keyed_block, write_stl
 
 MM = 10  # pixels on paper
 
@@ -57,15 +56,7 @@ def test_the_unit_is_the_files_or_must_be_given():
     for command in ("draw", "plate"):
         refused(1, command, "ball.ply", "--scale", "1:2", "-o", "b.svg", saying=["ball.ply", "--unit"])
     assert "no scale bar" in run("plate", "ball.ply", "-o", "a.svg").stderr
-    corners = np.array([[0, 0, 0], [0.1, 0, 0], [0, 0.06, 0]], "<f4")  # glTF is in metres
-    Path("a.bin").write_bytes(corners.tobytes())
-    Path("a.gltf").write_text(
-        '{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],'
-        '"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],'
-        '"buffers": [{"uri": "a.bin", "byteLength": 36}],'
-        '"bufferViews": [{"buffer": 0, "byteLength": 36}],'
-        '"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]}'
-    )
+    write_growing_box("a.gltf")
     page = drawn("a.gltf", "--view", "front", "--size", "a4", "--scale", "1:2")
     assert np.ptp(points_of(page), axis=0) / MM == pytest.approx([50, 30], abs=0.01)
 
@@ -169,6 +160,12 @@ def test_a_section_is_hatched_where_there_is_material():
     assert hatched_area(plate(*words)[0]) == pytest.approx(60**2, rel=0.02)
     write_stl("part.stl", outer[2:6])  # an open sheet
     assert marks_of(plate(*words)[0], "hatching") == []
+
+
+def test_a_section_is_hatched_in_the_pose_that_is_drawn():
+    write_growing_box("a.gltf")
+    sheet, _ = plate("a.gltf", "--time", 0.5, "--size", "a2", "--scale", "1:2")
+    assert hatched_area(sheet) == pytest.approx(60 * 40 * 1.5**2, rel=0.02)
 
 
 def test_a_view_says_which_side_is_the_front():
