@@ -69,7 +69,7 @@ static bool add_seen(dp_coherer *c, const dp_curve *curve, size_t first, size_t 
 bool dp_add_fading(dp_coherer *c) {
     const dp_curves *past = &c->past.curves;
     for (const dp_curve *curve = past->curves.items; curve < past->curves.items + past->curves.count; curve++) {
-        if (curve->outline) continue; // it never dies, but only moves on
+        if (dp_is_permanent(curve)) continue;
         for (size_t begin = 0, end; begin < curve->count; begin = end + 1) {
             for (end = begin; end < curve->count && is_left_over(c, curve->first + end);) end++;
             if (end - begin >= LEAST_POINTS && !add_seen(c, curve, begin, end - 1)) return false;

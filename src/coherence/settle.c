@@ -1,6 +1,7 @@
 // Gives every point a past, from its match or for want of one, and takes the step towards its goal.
 #include "base/parallel.h"
 #include "coherence/steps.h"
+#include "lines/families.h"
 
 // Lines also come and go on what stands still, as other things pass. So while anything moves, nothing counts as slower
 // than the fastest point, up to this share of the motion limit.
@@ -53,8 +54,8 @@ static float presence_at(const line *l, size_t at) {
     return last < goal ? last / goal : 1;
 }
 
-// Points without a match are new, and grow from nothing. But those in a short gap only missed their line, and the
-// outline and what has just come into sight were there all along.
+// Points without a match are new, and grow from nothing. But those in a short gap only missed their line, and what
+// has just come into sight was there all along.
 static void fill_gap(const dp_coherer *c, const line *l, size_t begin, size_t end) {
     const dp_curve *curve = l->curve;
     bool starts = begin == 0, ends = end == curve->count;
@@ -64,9 +65,11 @@ static void fill_gap(const dp_coherer *c, const line *l, size_t begin, size_t en
     }
     bool uncovered = ((starts && curve->ends[0] == DP_END_COVERED) || (ends && curve->ends[1] == DP_END_COVERED)) &&
                      l->arcs[end - 1] - l->arcs[begin] < LEAST_UNCOVERED + UNCOVERED_A_MOTION * c->most_motion;
-    float share = curve->outline ? 1 : 0;
+    // Amid fast motion, an edge of the shape that has no past was most likely hidden.
+    float limit = (float)c->weights.motion_limit;
+    float share = dp_family_of(curve->type)->structural ? dp_smoothstep(limit / 2, limit, c->most_motion) : 0;
     if (uncovered) share = starts && ends ? 1 : presence_at(l, starts ? end : begin - 1);
-    for (size_t i = begin; i < end; i++) invent_history(l, i, share);
+    for (size_t i = begin; i < end; i++) invent_history(l, i, dp_is_permanent(curve) ? 1 : share);
 }
 
 static void find_history(const dp_coherer *c, const line *l) {

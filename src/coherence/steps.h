@@ -47,6 +47,11 @@ bool dp_aim_texture(const dp_texture_job *job);
 // Puts the ramp back.
 void dp_finish_texture(const dp_texture_job *job);
 
+// The outline and a machined part's sharp edges are never born and never die. They are only covered and uncovered.
+static inline bool dp_is_permanent(const dp_curve *curve) {
+    return curve->outline || (curve->machined && (curve->type == DP_LINE_CREASE || curve->type == DP_LINE_BORDER));
+}
+
 static inline bool dp_is_matched(dp_match match) {
     return match.sample != DP_NO_MATCH;
 }
