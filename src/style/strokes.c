@@ -21,33 +21,57 @@ typedef struct builder {
     const dp_point *points;
 } builder;
 
+// The values that do not simply run straight from one end of a stroke to the other. In ink it is the width alone.
+typedef struct watched {
+    int count, which[DP_TOUCH_VALUES];
+    float units[DP_TOUCH_VALUES]; // the inverse of each tolerance
+} watched;
+
+static watched values_to_watch(const dp_touch *touches, size_t count) {
+    const dp_touch *a = touches, *b = touches + count - 1;
+    float per_arc = 1 / dp_max(b->arc - a->arc, 1e-6f), worst[DP_TOUCH_VALUES] = {0};
+    for (const dp_touch *touch = a + 1; touch < b; touch++) {
+        float t = (touch->arc - a->arc) * per_arc;
+#pragma omp simd
+        for (int k = 0; k < DP_TOUCH_VALUES; k++)
+            worst[k] = dp_max(worst[k], fabsf(touch->values[k] - dp_lerp(a->values[k], b->values[k], t)));
+    }
+    watched w = {0};
+    for (int k = 0; k < DP_TOUCH_DEPTH; k++) {
+        float tolerance = k == DP_TOUCH_WIDTH ? PAGE_TOLERANCE : k == DP_TOUCH_U ? U_TOLERANCE : SHADE_TOLERANCE;
+        if (2 * worst[k] > tolerance) w.which[w.count] = k, w.units[w.count++] = 1 / tolerance;
+    }
+    return w;
+}
+
+static float miss(const dp_touch *touch, const dp_touch *a, const dp_touch *b, float t, int which, float unit) {
+    float off = (touch->values[which] - dp_lerp(a->values[which], b->values[which], t)) * unit;
+    return off * off;
+}
+
 // Douglas and Peucker: keeps the touches without which the position or a value would be off.
-static void keep_needed(const dp_view *view, const dp_touch *touches, size_t first, size_t last, bool *kept) {
+static void keep_needed(const dp_view *view, const watched *w, const dp_touch *touches, size_t first, size_t last,
+                        bool *kept) {
     while (last - first > 1) {
         const dp_touch *a = touches + first, *b = touches + last;
-        float worst = 1, per_arc = 1 / dp_max(b->arc - a->arc, 1e-6f), units[DP_TOUCH_VALUES];
-        for (int k = 0; k < DP_TOUCH_VALUES; k++) units[k] = 1 / SHADE_TOLERANCE;
-        units[DP_TOUCH_WIDTH] = 1 / PAGE_TOLERANCE, units[DP_TOUCH_U] = 1 / U_TOLERANCE;
-        units[DP_TOUCH_DEPTH] = 1 / (DEPTH_TOLERANCE * dp_dot_size(view, a->xyz));
+        float worst = 1, per_arc = 1 / dp_max(b->arc - a->arc, 1e-6f);
+        float depth_unit = 1 / (DEPTH_TOLERANCE * dp_dot_size(view, a->xyz));
         size_t split = 0;
         for (size_t i = first + 1; i < last; i++) {
             float t = (touches[i].arc - a->arc) * per_arc;
             v2 off = v2_scale(v2_sub(touches[i].xy, v2_lerp(a->xy, b->xy, t)), 1 / PAGE_TOLERANCE);
-            float error = v2_dot(off, off);
-#pragma omp simd reduction(max : error)
-            for (int k = 0; k < DP_TOUCH_VALUES; k++) {
-                float miss = (touches[i].values[k] - dp_lerp(a->values[k], b->values[k], t)) * units[k];
-                error = dp_max(error, miss * miss);
-            }
+            float error = dp_max(v2_dot(off, off), miss(touches + i, a, b, t, DP_TOUCH_DEPTH, depth_unit));
+            for (int k = 0; k < w->count; k++)
+                error = dp_max(error, miss(touches + i, a, b, t, w->which[k], w->units[k]));
             if (error > worst) worst = error, split = i;
         }
         if (!split) return;
         kept[split] = true;
         // Recursing into the shorter side bounds the depth of the stack.
         if (split - first < last - split)
-            keep_needed(view, touches, first, split, kept), first = split;
+            keep_needed(view, w, touches, first, split, kept), first = split;
         else
-            keep_needed(view, touches, split, last, kept), last = split;
+            keep_needed(view, w, touches, split, last, kept), last = split;
     }
 }
 
@@ -86,7 +110,8 @@ static bool add_stroke(const builder *b, const dp_pen *pen, dp_stroke stroke, dp
     if (!make_room(s, count)) return false;
     bool *kept = memset(s->kept.items, 0, count * sizeof(bool));
     kept[0] = kept[count - 1] = true;
-    keep_needed(b->styling->view, touches, 0, count - 1, kept);
+    watched values = values_to_watch(touches, count);
+    keep_needed(b->styling->view, &values, touches, 0, count - 1, kept);
     dp_stroke_source source = {
         .curve = b->index, .stretch = stretch, .first = s->width.count, .textures = textures_of(pen)};
     for (size_t step = 0; step < count; step++) {

@@ -177,7 +177,7 @@ TEST(a_contour_keeps_its_stroke_beside_a_close_neighbour) {
         assert_near(length_of(d, id), 400 * dp_radians(140), 60);
         for (const dp_stroke *each = d->strokes; each < d->strokes + d->stroke_count; each++)
             for (size_t i = 0; i < each->count && each->annotation; i++)
-                assert_near(hypot(each->xy[2 * i] - 960, each->xy[2 * i + 1] - 540), 400, 5);
+                assert_near(hypotf(each->xy[2 * i] - 960, each->xy[2 * i + 1] - 540), 400, 5);
     }
     close_studio(&s);
 }

@@ -41,7 +41,7 @@ static dp_drawing circle(const char *rule) {
 }
 
 static double radius_at(const dp_stroke *stroke, size_t i) {
-    return hypot(stroke->xy[2 * i] - 960, stroke->xy[2 * i + 1] - 540);
+    return hypotf(stroke->xy[2 * i] - 960, stroke->xy[2 * i + 1] - 540);
 }
 
 TEST(later_rules_override_and_weights_multiply) {
@@ -105,7 +105,7 @@ TEST(values_follow_arc_length) {
     const dp_stroke *s = d.strokes;
     double arc = 0;
     for (size_t i = 0; i < s->count; i++) {
-        if (i > 0) arc += hypot(s->xy[2 * i] - s->xy[2 * i - 2], s->xy[2 * i + 1] - s->xy[2 * i - 1]);
+        if (i > 0) arc += hypotf(s->xy[2 * i] - s->xy[2 * i - 2], s->xy[2 * i + 1] - s->xy[2 * i - 1]);
         assert_near(s->width[i], 2 + 8 * arc / (800 * M_PI), 0.02);
         assert_near(s->opacity[i], 1 - arc / 5000, 0.002);
         assert_near(s->colors[3 * i], 255 * arc / (800 * M_PI), 1.2);
@@ -141,7 +141,7 @@ TEST(ends_taper_to_their_tip) {
     dp_drawing d = styled(scene_of(height_field(wave, 80)), FRONT "lines=valley threshold=1",
                           "{'rules': [{'width': 8, 'taper': 100, 'tip': 0.25}]}");
     EACH_POINT(s, i, d) {
-        double from_end = fmin(fabsf(s->xy[2 * i + 1] - s->xy[1]), fabsf(s->xy[2 * i + 1] - s->xy[2 * s->count - 1]));
+        double from_end = fminf(fabsf(s->xy[2 * i + 1] - s->xy[1]), fabsf(s->xy[2 * i + 1] - s->xy[2 * s->count - 1]));
         assert_near(s->width[i], 8 - 6 * pow(fmax(1 - from_end / 100, 0), 2), 0.05);
     }
     dp_drawing_free(&d);
