@@ -87,7 +87,11 @@ static void print_times(const production *work) {
 static status produce(production *work, const subject *opened) {
     const request *call = work->call;
     dp_error error;
-    work->shot = dp_shot_create(opened->scene, &call->options, NULL, 0, &error);
+    const dp_document *document = call->document;
+    work->shot = dp_shot_create(opened->scene, &call->options, document ? document->keyframes : NULL,
+                                document ? document->keyframe_count : 0, &error);
+    if (!work->shot && document && error.status == DP_ERROR_INPUT)
+        return complain(STATUS_FAILED, "%s: %s", call->document_path, error.message);
     if (!work->shot) return report_error(&error);
     work->stream = dp_stream_create(opened->model, &error);
     if (!work->stream || !draw_frame(work, &error)) return report_drawing_error(call, &error);

@@ -94,6 +94,8 @@ bool write_document(const request *call, const dp_camera *camera, const char *pa
                             .scalars = call->scalars,
                             .options = call->options,
                             .annotations = call->document ? call->document->annotations : NULL};
+        if (call->document)
+            view.keyframes = call->document->keyframes, view.keyframe_count = call->document->keyframe_count;
         // A camera from another file goes into the document, which must not depend on that file.
         if (view.options.camera && access(view.options.camera, F_OK) == 0)
             view.options.camera = NULL, dp_options_set_camera(&view.options, camera);

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "drypoint/annotation.h"
+#include "drypoint/motion.h"
 
 typedef struct dp_document_model {
     char *path;    // from the working folder; the file holds it relative to itself
@@ -23,6 +24,8 @@ typedef struct dp_document {
     char *scalars;      // the file from which the command reads the values for dp_scene_set_scalars, or NULL
     dp_options options; // camera, lights and style too; its `annotations` are the document's
     dp_annotations *annotations;
+    dp_camera_key *keyframes; // for dp_shot_create, in order of time; from malloc
+    size_t keyframe_count;
 } dp_document;
 
 // Whether the path ends in .drypoint.

@@ -34,7 +34,7 @@ static void free_selection(const dp_selection *selection) {
 void dp_document_destroy(dp_document *document) {
     if (!document) return;
     for (size_t i = 0; i < document->model_count; i++) free(document->models[i].path);
-    free(document->models), free(document->scalars);
+    free(document->models), free(document->scalars), free(document->keyframes);
     free_selection(&document->selection);
     dp_options_free(&document->options);
     dp_annotations_destroy(document->annotations);

@@ -18,3 +18,10 @@ static inline const char *dp_section_of(const dp_option *option) {
 
 // Adds a model with a path from malloc, which it takes even if it fails, and which may be NULL for want of memory.
 bool dp_document_take_model(dp_document *document, char *path, const char *hash, dp_error *error);
+
+// Sets an option from its value in JSON. It needs the "C" locale.
+bool dp_read_option(const dp_json *at, const char *name, dp_options *options);
+
+// keyframes.c. The second gives NULL if memory runs out.
+bool dp_read_keyframes(const dp_json *at, dp_document *document);
+json_t *dp_json_of_keyframes(const dp_document *document);

@@ -68,7 +68,7 @@ static bool append_value(json_t *value, char *text, size_t size) {
     return !json_is_object(value) && !json_is_null(value) && strlen(text) + 1 < size;
 }
 
-static bool read_option(const dp_json *at, const char *name, dp_options *options) {
+bool dp_read_option(const dp_json *at, const char *name, dp_options *options) {
     char text[4096] = "";
     dp_error cause;
     if (!append_value(at->value, text, sizeof text)) text[0] = '\0';
@@ -84,7 +84,7 @@ static bool read_section(const dp_json *at, dp_options *options) {
     if (at->value && !dp_json_check_keys(at, keys)) return false;
     for (size_t i = 0; i < count; i++) {
         dp_json value = dp_json_member(at, keys[i]);
-        if (value.value && !read_option(&value, keys[i], options)) return false;
+        if (value.value && !dp_read_option(&value, keys[i], options)) return false;
     }
     return true;
 }
@@ -92,7 +92,7 @@ static bool read_section(const dp_json *at, dp_options *options) {
 static bool read_lights(const dp_json *at, dp_options *options) {
     for (size_t i = 0; i < dp_json_count(at); i++) {
         dp_json light = dp_json_each(at, i);
-        if (!read_option(&light, "light", options)) return false;
+        if (!dp_read_option(&light, "light", options)) return false;
     }
     return true;
 }
@@ -101,7 +101,7 @@ static bool read_lights(const dp_json *at, dp_options *options) {
 static bool read_style(const dp_json *at, dp_options *options) {
     const char *name = json_string_value(at->value);
     if (!at->value) return true;
-    if (name && !strpbrk(name, "./")) return read_option(at, "style", options);
+    if (name && !strpbrk(name, "./")) return dp_read_option(at, "style", options);
     char *path = name ? dp_json_path(at, name) : NULL;
     if (name && !path) return dp_fail_memory(at->error);
     dp_style *style = name ? dp_style_load(path, at->error) : dp_read_style(at);
@@ -209,12 +209,12 @@ static bool read_annotations(const dp_json *at, dp_annotations *set) {
 }
 
 static bool read_document(const dp_json *root, dp_document *document) {
-    static const char *const KEYS[] = {"format", "version", "models", "only",  "hide",        "scalars",
-                                       "camera", "options", "lights", "style", "annotations", NULL};
+    static const char *const KEYS[] = {"format",  "version", "models", "only",        "hide",      "scalars", "camera",
+                                       "options", "lights",  "style",  "annotations", "keyframes", NULL};
     dp_json models = dp_json_member(root, "models"), scalars = dp_json_member(root, "scalars"),
             camera = dp_json_member(root, "camera"), options = dp_json_member(root, "options"),
             lights = dp_json_member(root, "lights"), style = dp_json_member(root, "style"),
-            annotations = dp_json_member(root, "annotations");
+            annotations = dp_json_member(root, "annotations"), keyframes = dp_json_member(root, "keyframes");
     dp_error cause;
     return dp_json_check_format(root, DP_DOCUMENT_FORMAT, DP_DOCUMENT_VERSION, true) &&
            dp_json_check_keys(root, KEYS) && read_models(&models, document) && read_selection(root, document) &&
@@ -222,6 +222,7 @@ static bool read_document(const dp_json *root, dp_document *document) {
            read_section(&options, &document->options) && read_lights(&lights, &document->options) &&
            read_style(&style, &document->options) &&
            (dp_options_check(&document->options, &cause) || dp_json_refuse(root, "%s", cause.message)) &&
+           check_list(&keyframes) && dp_read_keyframes(&keyframes, document) &&
            read_annotations(&annotations, document->annotations);
 }
 

@@ -143,6 +143,7 @@ static json_t *json_of(const dp_document *document, const char *path) {
     if (document->scalars) root = with(root, "scalars", relative_path(document->scalars, path));
     root = with(with(root, "camera", section_of(options, "camera")), "options", section_of(options, "options"));
     root = with(with(root, "lights", lights_of(options)), "style", style_of(options));
+    if (document->keyframe_count) root = with(root, "keyframes", dp_json_of_keyframes(document));
     json_t *annotations = json_array();
     for (size_t i = 0; i < dp_annotations_count(document->annotations); i++)
         annotations = followed_by(annotations, annotation_of(document->annotations->entries.items + i));

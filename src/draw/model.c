@@ -8,6 +8,7 @@
 #include "curves/visible.h"
 #include "draw/frame.h"
 #include "lines/families.h"
+#include "lines/intersections.h"
 #include "scene/camera.h"
 #include "scene/player.h"
 #include "scene/scale.h"
@@ -131,12 +132,16 @@ static bool prepare(dp_model *model, dp_request *request, const dp_view *view, d
     if (needs_shape &&
         !(paint_smoothing(model, annotations, view, workers, error) && shape_world(model, request, workers, error)))
         return false;
+    dp_intersections **crossings = dp_wants(request, DP_LINE_INTERSECTION) ? &model->extractor.intersections : NULL;
+    if (crossings && !*crossings && pose_world(model, 0, workers, error))
+        *crossings = dp_intersections_create(&model->world, workers.threads, error);
+    if (crossings && !*crossings) return false;
     if (!pose_world(model, model->player.version, workers, error)) return false;
     if (!dp_place_annotations(&model->annotator, annotations, &model->world, view)) return dp_fail_memory(error);
     dp_request_thresholds(request, view, needs_shape ? model->feature_curvature : 0);
     dp_deepen_search(&model->annotator, request);
     if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
-    return dp_extractor_intersect(&model->extractor, request, workers.threads, error) &&
+    return (!crossings || dp_intersections_follow(*crossings, workers.threads, error)) &&
            index_world(model, workers.threads, error);
 }
 

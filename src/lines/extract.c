@@ -93,14 +93,6 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
     return true;
 }
 
-bool dp_extractor_intersect(dp_extractor *extractor, const dp_request *request, int threads, dp_error *error) {
-    if (!dp_wants(request, DP_LINE_INTERSECTION)) return true;
-    if (extractor->intersections && extractor->intersected_version == extractor->world->version) return true;
-    if (extractor->intersections) dp_free_intersections(extractor->world, extractor->intersections);
-    extractor->intersected_version = extractor->world->version;
-    return (extractor->intersections = dp_find_intersections(extractor->world, threads, error));
-}
-
 bool dp_extractor_aim(const dp_extractor *extractor, dp_workspace *workspace, size_t index, const dp_request *request,
                       const dp_view *view) {
     const dp_placement *placement = extractor->world->placements.items + index;
@@ -141,7 +133,8 @@ static bool extract_family(const extraction *e, dp_workspace *workspace, size_t 
     data->blur = e->request->pen_blur;
     if (type == DP_LINE_SECTION && !dp_view_is_cut(e->view)) return true;
     if (type == DP_LINE_INTERSECTION)
-        return copy_segments(e->extractor->intersections + index, &found->segments) && close_run(found, type);
+        return copy_segments(dp_intersections_on(e->extractor->intersections, index), &found->segments) &&
+               close_run(found, type);
 
     dp_search search = search_for(type, e->request);
     if (is_stored(type, e->request->options))
@@ -206,7 +199,7 @@ void dp_extractor_free(dp_extractor *extractor) {
         dp_array_free(&extractor->found[i].segments);
         dp_array_free(&extractor->found[i].runs);
     }
-    if (extractor->intersections) dp_free_intersections(world, extractor->intersections);
+    dp_intersections_destroy(extractor->intersections);
     for (size_t i = 0; i < extractor->workspaces.count; i++) dp_workspace_free(extractor->workspaces.items + i);
     dp_array_free(&extractor->workspaces);
     free(extractor->surfaces), free(extractor->found);

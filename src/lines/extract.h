@@ -31,11 +31,10 @@ typedef struct dp_surface_lines {
 // Zero it to start.
 typedef struct dp_extractor {
     const dp_world *world;
-    dp_surface_lines *surfaces;        // for each surface
-    dp_segments *intersections;        // for each placement, once they are found
-    uint64_t intersected_version;      // of the world
-    dp_found *found;                   // for each placement: the result
-    DP_ARRAY(dp_workspace) workspaces; // for each thread; the first also serves large surfaces
+    dp_surface_lines *surfaces;             // for each surface
+    struct dp_intersections *intersections; // once they are found
+    dp_found *found;                        // for each placement: the result
+    DP_ARRAY(dp_workspace) workspaces;      // for each thread; the first also serves large surfaces
 } dp_extractor;
 
 // Does the work that later views reuse. The world must be shaped if a family needs it. Both return false when memory
@@ -44,9 +43,6 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
                           dp_workers workers);
 bool dp_extract(dp_extractor *extractor, const dp_request *request, const dp_view *view, dp_workers workers);
 void dp_extractor_free(dp_extractor *extractor);
-
-// The last step of preparation, which can also fail for too much work.
-bool dp_extractor_intersect(dp_extractor *extractor, const dp_request *request, int threads, dp_error *error);
 
 // Readies a workspace to run passes on a placement.
 bool dp_extractor_aim(const dp_extractor *extractor, dp_workspace *workspace, size_t placement,

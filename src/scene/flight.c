@@ -86,8 +86,8 @@ bool dp_flight_plan(dp_flight *flight, dp_framer *framer, const dp_options *opti
     dp_error cause;
     for (size_t i = 0; i < count; i++)
         if (!add_key(flight, framer, *options, keys + i, &cause))
-            return dp_fail(error, cause.status == DP_ERROR_OPTION ? DP_ERROR_INPUT : cause.status, "camera key %zu: %s",
-                           i + 1, cause.message);
+            return dp_fail(error, cause.status == DP_ERROR_OPTION ? DP_ERROR_INPUT : cause.status, "keyframes[%zu]: %s",
+                           i, cause.message);
     return true;
 }
 

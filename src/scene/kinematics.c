@@ -8,9 +8,10 @@
 typedef struct dp_joint_pose {
     dp_transform world;
     double parts[DP_DIALS];
+    uint32_t body;
     bool keyed, turns; // by its own channels
     // By those or its ancestors'. An uneven map is no similarity, and one that stretches changes the shape it carries.
-    bool moves, uneven, stretches;
+    bool uneven, stretches;
 } dp_joint_pose;
 
 typedef struct dp_bone_pose {
@@ -55,15 +56,33 @@ static void mark_joints(dp_player *player) {
         dp_joint_pose *joint = &player->joints[i], outer = {0};
         if (stored->parent != DP_NO_JOINT) outer = player->joints[stored->parent];
         memcpy(joint->parts, stored->parts, sizeof joint->parts);
-        joint->moves = joint->keyed || outer.moves;
+        joint->body = joint->keyed ? (uint32_t)i + 1 : outer.body;
         joint->stretches |= outer.stretches || (outer.uneven && joint->turns);
         joint->uneven = outer.uneven || joint->stretches || is_uneven(&stored->local);
     }
 }
 
+static uint32_t body_of_bone(const dp_player *player, const dp_bone *bone) {
+    return bone->joint == DP_NO_JOINT ? 0 : player->joints[bone->joint].body;
+}
+
+static bool find_bodies(dp_player *player, const dp_deformer *deformer) {
+    uint32_t *bodies = dp_pool_new(&player->pool, uint32_t, deformer->vertex_count);
+    if (!bodies) return false;
+    for (uint32_t v = 0; deformer->bone_count && v < deformer->vertex_count; v++)
+        for (uint32_t first = deformer->pull_starts[v], i = first; i < deformer->pull_starts[v + 1]; i++) {
+            uint32_t body = body_of_bone(player, &deformer->bones[deformer->pulls[i].bone]);
+            bodies[v] = i == first || body == bodies[v] ? body : DP_LOOSE;
+        }
+    for (size_t i = 0; i < deformer->shift_count; i++)
+        if (player->dials[deformer->shifts[i].dial] != 0) bodies[deformer->shifts[i].vertex] = DP_LOOSE;
+    player->rest.meshes.items[deformer->mesh].bodies = bodies;
+    return true;
+}
+
 static bool is_driven(const dp_player *player, const dp_deformer *deformer) {
     for (size_t i = 0; i < deformer->bone_count; i++)
-        if (deformer->bones[i].joint != DP_NO_JOINT && player->joints[deformer->bones[i].joint].moves) return true;
+        if (body_of_bone(player, &deformer->bones[i])) return true;
     for (size_t i = 0; i < deformer->shift_count; i++)
         if (player->dials[deformer->shifts[i].dial] != 0) return true;
     return false;
@@ -80,14 +99,17 @@ bool dp_player_rig(dp_player *player) {
     if (player->pool.failed) return false;
     mark_joints(player);
     for (size_t i = 0; i < rig->deformers.count; i++)
-        if (is_driven(player, &rig->deformers.items[i]) && !dp_player_let_deform(player, rig->deformers.items[i].mesh))
+        if (is_driven(player, &rig->deformers.items[i]) &&
+            !(dp_player_let_deform(player, rig->deformers.items[i].mesh) &&
+              find_bodies(player, &rig->deformers.items[i])))
             return false;
     for (size_t i = 0; i < rig->dials.count; i++) player->dials[i] = rig->dials.items[i];
     for (size_t i = 0; i < rig->riders.count; i++) {
         const dp_rider *rider = &rig->riders.items[i];
         const dp_joint_pose *joint = &player->joints[rider->joint];
-        if (!rider->camera && joint->moves)
-            player->now.instances.items[rider->index].motion = joint->stretches ? DP_STRETCHING : DP_RIGID;
+        if (rider->camera || !joint->body) continue;
+        dp_instance *instance = &player->now.instances.items[rider->index];
+        instance->motion = joint->stretches ? DP_STRETCHING : DP_RIGID, instance->body = joint->body;
     }
     dp_player_mark_instances(player);
     return true;
@@ -132,7 +154,7 @@ static bool carry_riders(dp_player *player) {
     const dp_rig *rig = &player->stored->rig;
     for (size_t i = 0; i < rig->riders.count; i++) {
         const dp_rider *rider = &rig->riders.items[i];
-        if (!rider->camera && !player->joints[rider->joint].moves) continue;
+        if (!rider->camera && !player->joints[rider->joint].body) continue;
         dp_transform world = place_on(player, rider->joint, &rider->offset);
         if (!dp_transform_is_sane(&world)) return false;
         if (rider->camera)

@@ -33,7 +33,9 @@ void dp_player_mark_instances(dp_player *player) {
     for (size_t i = 0; i < player->now.instances.count; i++) {
         dp_instance *instance = &player->now.instances.items[i];
         if (!instance->motion && player->now.meshes.items[instance->mesh].deforms) instance->motion = DP_RIGID;
-        player->rest.instances.items[i].motion = instance->motion;
+        if (instance->motion == DP_STRETCHING || player->now.meshes.items[instance->mesh].deforms)
+            instance->body = DP_LOOSE;
+        player->rest.instances.items[i] = *instance;
     }
 }
 

@@ -14,6 +14,9 @@
 // The parent of a root.
 #define DP_NO_NODE UINT32_MAX
 
+// Things of one body keep their places on each other throughout a clip. Body 0 stands still; a loose thing is in none.
+#define DP_LOOSE UINT32_MAX
+
 // Consecutive triangles of a mesh that belong to one named group.
 typedef struct dp_part {
     uint32_t node, first, count;
@@ -46,7 +49,8 @@ typedef struct dp_mesh {
 
     // Only in a dp_player's scenes.
     bool deforms;
-    v3 *paths; // optional, for each vertex: a digest of its motion, in which two that part differ
+    uint32_t *bodies; // optional, for each vertex of one that deforms; without them all are loose
+    v3 *paths;        // optional, for each vertex: a digest of its motion, in which two that part differ
 } dp_mesh;
 
 // A place in the file's hierarchy: a part, an assembly, a group or a joint. Parents come before their children.
@@ -72,7 +76,8 @@ typedef struct dp_instance {
     uint32_t mesh, object;
     dp_transform transform;
     dp_motion motion; // DP_STILL but in a dp_player's scenes
-    bool absent;      // scaled to nothing in this pose; `transform` then only moves it to that point
+    uint32_t body;
+    bool absent; // scaled to nothing in this pose; `transform` then only moves it to that point
 } dp_instance;
 
 typedef struct dp_scene_camera_entry {
