@@ -85,8 +85,9 @@ typedef struct dp_trace {
 uint32_t dp_annotations_trace(dp_annotations *set, dp_model *model, const dp_options *options, const dp_camera *camera,
                               const dp_trace *trace, dp_error *error);
 
-// After the model has changed: ties each anchor to the surface nearest to its position. An annotation of which over a
-// quarter finds none within a hundredth of the model's diagonal is marked as lost, and otherwise left as it is.
+// After the model has changed: ties each anchor that has moved to the surface nearest to its position. An annotation of
+// which over a quarter finds none within a hundredth of the model's diagonal is marked as lost, and otherwise left as
+// it is.
 bool dp_annotations_reattach(dp_annotations *set, dp_model *model, const dp_options *options, dp_error *error);
 
 // Where an anchor's triangle puts it, in the stored pose. False if the scene has no such place.

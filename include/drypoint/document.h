@@ -53,6 +53,6 @@ bool dp_document_check_output(const char *path, dp_error *error);
 // The models, with the selection made. `progress` may be NULL.
 dp_scene *dp_document_scene(const dp_document *document, const dp_progress *progress, dp_error *error);
 
-// Checks the models against their hashes, and says whether any has `changed`. If so, or if an annotation is lost, calls
-// dp_annotations_reattach. Those that are `lost` afterwards stay in the document.
+// Calls dp_annotations_reattach, and says whether any model has `changed` by its hash. Annotations that are `lost`
+// afterwards stay in the document.
 bool dp_document_attach(dp_document *document, dp_model *model, bool *changed, dp_error *error);

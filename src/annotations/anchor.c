@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-// As shares of the diagonal.
-static const float UNMOVED = 2e-5f, FARTHEST_MOVE = 0.01f;
+static const double UNMOVED = 1e-5;       // of the distance from the annotation's eye to its target
+static const float FARTHEST_MOVE = 0.01f; // of the diagonal
 
 bool dp_anchor_frame(const dp_scene *scene, const dp_anchor_point *anchor, dp_transform *frame) {
     if (anchor->instance >= scene->instances.count) return false;
@@ -51,13 +51,25 @@ void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *ca
                                  round_to(d3_dot(sight, frame.z), 1e3)});
 }
 
+static bool is_in_place(const dp_scene *scene, const dp_camera *camera, const dp_anchor_point *anchor) {
+    double position[3], range = d3_length(d3_sub(d3_load(camera->eye), d3_load(camera->target)));
+    return dp_anchor_position(scene, anchor, position) &&
+           d3_length(d3_sub(d3_load(position), d3_load(anchor->position))) <= UNMOVED * range;
+}
+
+bool dp_are_in_place(const dp_annotations *set, const dp_scene *scene) {
+    for (size_t i = 0; i < dp_annotations_count(set); i++) {
+        const dp_annotation *annotation = dp_annotations_at(set, i);
+        for (size_t k = 0; k < annotation->anchor_count; k++)
+            if (annotation->lost || !is_in_place(scene, &annotation->camera, annotation->anchors + k)) return false;
+    }
+    return true;
+}
+
 static bool reattach_anchor(const dp_world *world, const dp_rays *rays, const dp_camera *camera,
                             dp_anchor_point *anchor) {
-    dp_transform frame;
-    d3 position = d3_load(anchor->position), place = dp_scene_to_world(world, position);
-    if (dp_anchor_frame(world->posed, anchor, &frame) &&
-        d3_length(d3_sub(frame.origin, position)) <= UNMOVED * world->diagonal)
-        return true;
+    if (is_in_place(world->posed, camera, anchor)) return true;
+    d3 place = dp_scene_to_world(world, d3_load(anchor->position));
     dp_hit hit;
     anchor->instance = DP_NO_INSTANCE;
     if (d3_length(place) > 1 || !dp_nearest_surface(rays, v3_from(place), FARTHEST_MOVE, &hit)) return false;

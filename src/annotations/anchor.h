@@ -14,5 +14,8 @@ void dp_tie_anchor(const dp_world *world, const dp_hit *hit, const dp_camera *ca
 // A coordinate or a length in the scene, to about a millionth of its diagonal.
 double dp_round_length(const dp_world *world, double length);
 
+// Whether none is lost, and every anchor's triangle still puts it at its position.
+bool dp_are_in_place(const dp_annotations *set, const dp_scene *scene);
+
 // See dp_annotations_reattach. False when memory runs out.
 bool dp_reattach(dp_annotations *set, const dp_world *world, const dp_rays *rays);

@@ -5,7 +5,7 @@
 
 // A region is whole within the first share of its radius, and gone beyond the second.
 static const float CORE = 0.75f, RIM = 1.25f;
-static const float MOST_BOOST = 3;  // of strength, at the most detail
+static const float MOST_BOOST = 3;   // of strength, at the most detail
 static const float SETTLING = 0.45f; // the power of a boost that is taken back
 
 static bool is_kind(const dp_placed *placed, dp_annotation_kind kind) {

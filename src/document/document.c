@@ -1,9 +1,11 @@
 // A document in memory, and its models.
 #include "base/error.h"
+#include "base/numbered.h"
 #include "document/format.h"
 #include "import/file.h"
 
 #include <strings.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum { HASH_SIZE = sizeof((dp_document_model){0}).hash };
@@ -41,9 +43,12 @@ void dp_document_destroy(dp_document *document) {
     free(document);
 }
 
-// It only has to notice a change. The size stands beside the checksum.
+// It only has to notice a change. The size stands beside the checksum. A sequence of files has none.
 static bool hash_file(const char *path, char hash[HASH_SIZE], dp_error *error) {
     enum { CHUNK = 16 << 20 };
+    dp_numbered sequence;
+    memset(hash, 0, HASH_SIZE);
+    if (dp_numbered_parse(&sequence, path) && access(path, F_OK) != 0) return true;
     dp_file file;
     const char *cause = dp_file_open(&file, path);
     if (cause) return dp_fail(error, DP_ERROR_INPUT, "%s: cannot read: %s", path, cause);
@@ -110,28 +115,15 @@ dp_scene *dp_document_scene(const dp_document *document, const dp_progress *prog
     return NULL;
 }
 
-// The hashes change only once the annotations fit the new models.
-static bool attach(dp_document *document, dp_model *model, dp_document_model *now, bool *changed, dp_error *error) {
-    bool doubtful = false;
-    for (size_t i = 0; i < document->model_count; i++) {
-        now[i] = document->models[i];
-        if (!hash_file(now[i].path, now[i].hash, error)) return false;
-        bool differs = strcmp(now[i].hash, document->models[i].hash) != 0;
-        doubtful |= differs, *changed |= differs && document->models[i].hash[0];
-    }
-    for (size_t i = 0; i < dp_annotations_count(document->annotations); i++) {
-        const dp_annotation *annotation = dp_annotations_at(document->annotations, i);
-        doubtful |= annotation->lost;
-    }
-    if (doubtful && !dp_annotations_reattach(document->annotations, model, &document->options, error)) return false;
-    for (size_t i = 0; i < document->model_count; i++) document->models[i] = now[i];
-    return true;
-}
-
+// The hashes only tell of a change. Anchors are checked whatever they say, since a model may draw on other files.
 bool dp_document_attach(dp_document *document, dp_model *model, bool *changed, dp_error *error) {
     *changed = false;
-    dp_document_model *now = calloc(document->model_count + 1, sizeof *now);
-    bool attached = now ? attach(document, model, now, changed, error) : dp_fail_memory(error);
-    free(now);
-    return attached;
+    if (!dp_annotations_reattach(document->annotations, model, &document->options, error)) return false;
+    for (dp_document_model *each = document->models; each < document->models + document->model_count; each++) {
+        char hash[HASH_SIZE];
+        if (!hash_file(each->path, hash, error)) return false;
+        *changed |= each->hash[0] && strcmp(hash, each->hash) != 0;
+        memcpy(each->hash, hash, HASH_SIZE);
+    }
+    return true;
 }

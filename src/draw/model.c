@@ -281,7 +281,7 @@ uint32_t dp_annotations_trace(dp_annotations *set, dp_model *model, const dp_opt
 }
 
 bool dp_annotations_reattach(dp_annotations *set, dp_model *model, const dp_options *options, dp_error *error) {
-    if (!dp_annotations_count(set)) return true;
+    if (dp_are_in_place(set, model->scene)) return true;
     dp_workers workers = {dp_kernels_for(DP_SIMD_AUTO), dp_thread_count(options->threads)};
     dp_options stored = *options; // anchors' positions are those of the stored pose
     stored.clip = NULL, stored.time = DP_AUTO;

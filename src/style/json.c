@@ -16,7 +16,9 @@ json_t *dp_json_parse(const char *text, size_t size, const char *name, dp_error 
     locale_t locale = dp_enter_c_locale();
     json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, &fault);
     dp_leave_c_locale(locale);
-    if (!root)
+    if (!root && json_error_code(&fault) == json_error_out_of_memory)
+        dp_set_error(error, DP_ERROR_MEMORY, "%s: out of memory", name);
+    else if (!root)
         dp_set_error(error, DP_ERROR_INPUT, "%s, line %d, column %d: not JSON in UTF-8: %s", name, fault.line,
                      fault.column, fault.text);
     return root;

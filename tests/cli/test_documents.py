@@ -96,7 +96,7 @@ def test_annotations_that_no_longer_fit_are_reported_and_kept():
         ({"model": "ball.ply"}, "model: unknown key: expected one of format, version, models"),
         ({"models": [{}]}, "models[0].path: missing"),
         ({"options": {"detial": 1}}, "options.detial: unknown key: expected one of lines, detail"),
-        ({"options": {"detail": 2}}, "options.detail: invalid detail \"2\": expected a number from 0 to 1"),
+        ({"options": {"detail": 2}}, 'options.detail: invalid detail "2": expected a number from 0 to 1'),
         ({"camera": {"eye": None}}, "camera.eye: invalid eye"),
         ({"lights": ["head", "sun"]}, "lights[1]: invalid light"),
         ({"style": {"rules": [{"width": "wide"}]}}, "style.rules[0].width: expected a number"),
@@ -124,3 +124,14 @@ def test_the_example_fits_the_seashell():
     annotations = read("examples/seashell.drypoint")["annotations"]
     inked = {each["id"] for each in annotations if each["kind"] in ("restyle", "emphasize", "line")}
     assert annotated(drawn("examples/seashell.drypoint")) == inked
+
+
+def test_an_annotation_follows_a_sequence_of_files():
+    points, faces = lumpy_ball(0, rings=30)
+    for frame in range(2):
+        write_ply(f"ball{frame}.ply", points + [0, 0.3 * frame, 0], faces)
+    write(models=[{"path": "ball%d.ply"}], annotations=[line_at(1, 0.2)], options={"fps": 1}, camera={"view": "front"})
+    for time in range(2):
+        strokes = drawn("a.drypoint", "--time", time, "-o", "b.drypoint")["strokes"]
+        heights = np.concatenate([stroke["xyz"] for stroke in strokes if "annotation" in stroke])[:, 1]
+        assert np.abs(heights - 0.2 - 0.3 * time).max() < 0.005
