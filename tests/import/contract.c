@@ -1,6 +1,7 @@
 #include "import/contract.h"
 
 #include "import/import.h"
+#include "scene/player.h"
 
 #include <stdio.h>
 
@@ -37,6 +38,21 @@ static void check_mesh(const dp_scene *scene, const dp_mesh *mesh) {
     REQUIRE(!mesh->part_count || covered == mesh->triangle_count);
 }
 
+// A pose is finite, or is refused.
+static void check_clips(const dp_scene *scene) {
+    dp_options options = dp_options_default();
+    dp_player player = {0};
+    dp_error error;
+    bool posed = dp_options_set(&options, "clip", "*", &error) && dp_player_choose(&player, scene, &options, &error) &&
+                 dp_player_seek(&player, 0.4 * player.seconds, &error);
+    REQUIRE(posed || error.status == DP_ERROR_INPUT);
+    for (size_t i = 0; posed && i < scene->meshes.count; i++) check_mesh(scene, &player.now.meshes.items[i]);
+    for (size_t i = 0; posed && i < scene->instances.count; i++)
+        REQUIRE(isnormal(dp_transform_determinant(&player.now.instances.items[i].transform)));
+    dp_player_free(&player);
+    dp_options_free(&options);
+}
+
 static void check_scene(const dp_scene *scene) {
     REQUIRE(scene->instances.count > 0);
     for (size_t i = 0; i < scene->meshes.count; i++) check_mesh(scene, &scene->meshes.items[i]);
@@ -52,9 +68,11 @@ static void check_scene(const dp_scene *scene) {
         const dp_camera *camera = &scene->cameras.items[i].camera;
         REQUIRE(isfinite(d3_length(d3_load(camera->target)) + d3_length(d3_load(camera->up)) + camera->fov));
     }
+    if (scene->clips.count) check_clips(scene);
     dp_scene_info info;
     REQUIRE(dp_scene_describe(scene, &info, NULL));
-    REQUIRE(info.triangles > 0 && isfinite(d3_length(d3_sub(d3_load(info.bounds[1]), d3_load(info.bounds[0])))));
+    REQUIRE((info.triangles > 0 || scene->clips.count) &&
+            isfinite(d3_length(d3_sub(d3_load(info.bounds[1]), d3_load(info.bounds[0])))));
     dp_scene_info_free(&info);
 }
 

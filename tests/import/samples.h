@@ -39,3 +39,7 @@ sample_bytes sample_write(sample_writer *write, const sample_mesh *mesh, uint64_
 
 // A 3MF archive with this root part and, unless it is NULL, a second one at /3D/other.model.
 sample_bytes sample_3mf_archive(const char *root, size_t root_size, const char *other);
+
+// A glTF square with a skin, a morph target, a camera, and a clip that moves them all. `sampler` is the JSON of the
+// sampler for its second joint's translation, with single quotes; NULL for one that lifts it by 8 in two seconds.
+sample_bytes sample_animated_gltf(const char *sampler);

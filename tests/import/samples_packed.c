@@ -163,3 +163,40 @@ void sample_write_3mf(FILE *out, const sample_mesh *mesh, uint64_t style) {
     fwrite(archive.bytes, 1, archive.size, out);
     free(model.bytes), free(archive.bytes);
 }
+
+sample_bytes sample_animated_gltf(const char *sampler) {
+    // clang-format off
+    static const float numbers[] = {
+        0, 0, 0,  1, 0, 0,  0, 1, 0,  1, 1, 0,              // 0: the square
+        0, 0, 0,  0, 0, 0,  0, 0, 0,  4, 0, 0,              // 48: a morph of its last corner
+        0, 0, 0, 0,  0, 0, 0, 0,  1, 0, 0, 0,  0, 0, 0, 1,  // 96: weights, and joints too
+        0, 2, 1, NAN,  0, 0, 0,  0, 0, 8};                  // 160: times, and a lift
+    // clang-format on
+    char encoded[2 * sizeof numbers];
+    b64_ntop((const unsigned char *)numbers, sizeof numbers, encoded, sizeof encoded);
+    static const struct {
+        int offset, count;
+        const char *type;
+    } accessors[] = {{0, 4, "VEC3"},     {48, 4, "VEC3"},    {96, 4, "VEC4"},   {160, 2, "SCALAR"}, {176, 2, "VEC3"},
+                     {164, 2, "SCALAR"}, {168, 2, "SCALAR"}, {48, 6, "SCALAR"}, {128, 2, "VEC4"}};
+    sample_bytes file;
+    FILE *out = begin(&file);
+    fprintf(out,
+            "{'asset':{},'buffers':[{'uri':'data:;base64,%s','byteLength':200}],"
+            "'bufferViews':[{'buffer':0,'byteLength':200}],'skins':[{'joints':[1,2]}],"
+            "'cameras':[{'perspective':{'yfov':1}}],'nodes':[{'mesh':0,'skin':0},{'children':[2,3]},{},{'camera':0}],"
+            "'meshes':[{'primitives':[{'mode':5,'attributes':{'POSITION':0,'JOINTS_0':2,'WEIGHTS_0':2},"
+            "'targets':[{'POSITION':1}]}]}],'animations':[{'name':'lift','samplers':[%s,{'input':3,'output':3},"
+            "{'input':3,'output':7,'interpolation':'CUBICSPLINE'},{'input':3,'output':8}],'channels':["
+            "{'sampler':0,'target':{'node':2,'path':'translation'}},{'sampler':1,'target':{'node':0,'path':'weights'}},"
+            "{'sampler':2,'target':{'extensions':{'KHR_animation_pointer':{'pointer':'/cameras/0/perspective/yfov'}}}},"
+            "{'sampler':3,'target':{'node':3,'path':'rotation'}}]}],'accessors':",
+            encoded, sampler ? sampler : "{'input':3,'output':4}");
+    for (size_t i = 0; i < DP_COUNT_OF(accessors); i++)
+        fprintf(out, "%c{'bufferView':0,'componentType':5126,'byteOffset':%d,'count':%d,'type':'%s'}", i ? ',' : '[',
+                accessors[i].offset, accessors[i].count, accessors[i].type);
+    fputs("]}", out);
+    fclose(out);
+    for (char *quote = file.bytes; (quote = strchr(quote, '\''));) *quote = '"';
+    return file;
+}

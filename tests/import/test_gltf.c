@@ -1,5 +1,7 @@
 // The JSON here is written with single quotes.
+#include "drypoint/motion.h"
 #include "import/fixtures.h"
+#include "import/import.h"
 
 #include <locale.h>
 #include <resolv.h>
@@ -252,8 +254,46 @@ TEST(buffers_come_only_from_the_models_folder) {
     refuse_with_uri(DRACO, "../model2/outside.bin", "outside.bin");
 }
 
+TEST(clips_move_skins_and_morphs) {
+    sample_bytes file = sample_animated_gltf(NULL);
+    dp_scene *scene = accept_bytes("a.gltf", file.bytes, file.size);
+    dp_options options = dp_options_default();
+    options.time = 0.5;
+    dp_scene_info info;
+    for (int copies = 1; copies <= 2; copies++) {
+        assert_true(dp_options_set(&options, "clip", "lift", NULL) &&
+                    dp_scene_describe_posed(scene, &options, &info, NULL));
+        assert_point(d3_load(info.bounds[0]), 0, 0, 0);
+        assert_point(d3_load(info.bounds[1]), 3, 1, 2);
+        assert_int_equal(info.triangles, 2 * copies);
+        dp_scene_info_free(&info);
+        assert_true(dp_scene_load_bytes(scene, "b.gltf", (dp_file){file.bytes, file.size, false}, NULL, NULL));
+    }
+    dp_options_free(&options);
+    dp_scene_destroy(scene);
+    free(file.bytes);
+}
+
+TEST(broken_clips_are_refused) {
+    static const char *const faults[][2] = {
+        {"{'input':5,'output':4}", "run backwards"},
+        {"{'input':6,'output':4}", "input 1 of a sampler is not finite"},
+        {"{'input':3,'output':0}", "output needs 2 elements, not 4"},
+        {"{'input':3,'output':8}", "output with 3 numbers"},
+        {"{'output':4}", "needs an input"},
+        {"{'input':3,'output':4,'interpolation':'CUBICSPLINE'}", "needs 6 elements"},
+        {"{'input':3,'output':4,'interpolation':'CATMULLROM'}", "CATMULLROM"}};
+    for (size_t i = 0; i < DP_COUNT_OF(faults); i++) {
+        sample_bytes file = sample_animated_gltf(faults[i][0]);
+        refuse_bytes("a.gltf", file.bytes, file.size, faults[i][1]);
+        free(file.bytes);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(primitives_join_in_one_mesh),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(clips_move_skins_and_morphs),
+                                       cmocka_unit_test(broken_clips_are_refused),
+                                       cmocka_unit_test(primitives_join_in_one_mesh),
                                        cmocka_unit_test(quantised_and_sparse_accessors),
                                        cmocka_unit_test(node_trees_share_meshes),
                                        cmocka_unit_test(gpu_instances),

@@ -44,6 +44,9 @@ TEST(every_reader_reports_it) {
         free(file.bytes);
     }
     sample_free(&sample);
+    sample_bytes animated = sample_animated_gltf(NULL);
+    fail_each_allocation("animated.gltf", (dp_file){animated.bytes, animated.size, false});
+    free(animated.bytes);
     const char *groups = "v 0 0 0 1 1 1\nv 1 0 0\nv 0 1 0\nv 1 1 0\nv 0 0 1\nv 1 0 1\nv 0 1 1\nvn 0 0 1\n"
                          "g a\nusemtl m\ns 1\nf 1//1 2 4 3\ng b\nf 1 2 3\ng c\nf 5 6 7\n";
     fail_each_allocation("groups.obj", (dp_file){groups, strlen(groups), false});
