@@ -25,7 +25,7 @@ TARGETS = {
 }
 COLUMNS = ["popping, off", "popping", "ratio", "texture_jumps, off", *list(TARGETS)[1:]]
 FRAMES_A_LEAK_TEST = 20  # each renders the mesh
-TIMED = {"models/bunny.ply": ["--turntable=360", "--frames=360"], "animated/BrainStem.glb": ["--frames=120"]}
+TIMED = {"models/bunny.ply": ["--turntable=120", "--frames=120"], "animated/BrainStem.glb": ["--frames=24"]}
 
 
 def load_judge() -> Any:
@@ -56,7 +56,7 @@ def print_speeds(drypoint: Path, folder: Path) -> None:
     """The best of three runs each, taken in turns."""
     print("| Clip | Frames a second, off | On | Cost, ms |\n| --- | --- | --- | --- |")
     for model, flags in TIMED.items():
-        command = [drypoint, "animate", SHARED / model, *flags, "--json", "-o", folder / "%04d.json"]
+        command = [drypoint, "animate", SHARED / model, *flags, "--json", "-o", folder / f"{Path(model).stem}%04d.json"]
         times = [json.loads(run(*command, f"--coherence={mode}"))["frame_ms"] for mode in ("off", "on") * 3]
         off, on = min(times[::2]), min(times[1::2])
         print(f"| {Path(model).name} | {1000 / off:.0f} | {1000 / on:.0f} | {on - off:.1f} |")

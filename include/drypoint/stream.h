@@ -9,8 +9,8 @@ typedef struct dp_stream dp_stream;
 dp_stream *dp_stream_create(dp_model *model, dp_error *error);
 void dp_stream_destroy(dp_stream *stream);
 
-// Forgets the last frame, so that the next is drawn as a still: after an edit of the style, or when a drag ends.
-// The stream notices a camera cut by itself.
+// Forgets the last frame, so that the next is drawn as a still: when a drag ends, for instance.
+// The stream notices by itself a camera cut, and an edit made while nothing moves.
 void dp_stream_restart(dp_stream *stream);
 
 // Draws the next frame. With the option `coherence` off, it is what dp_draw gives.

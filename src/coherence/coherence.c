@@ -1,3 +1,4 @@
+#include "base/sort.h"
 #include "coherence/steps.h"
 
 // A cut: the points move this many motion limits on average, or the camera turns by 25 degrees.
@@ -6,13 +7,22 @@ static const float CUT_MOTION = 4, CUT_TURN = 0.906f;
 // Where a new mesh has replaced the old, its motion is not known, and is taken to be this share of the limit.
 static const float UNKNOWN_MOTION = 0.25f;
 
+static uint64_t hash_with(uint64_t hash, float number) {
+    return (hash << 7 | hash >> 57) + dp_float_key(number) * 0x9e3779b97f4a7c15u;
+}
+
 static uint64_t hash_lines(const dp_curves *curves) {
     uint64_t hash = curves->curves.count;
-    for (size_t i = 0; i < curves->points.count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &curves->points.items[i].xy, sizeof bits);
-        hash = (hash << 7 | hash >> 57) + bits * 0x9e3779b97f4a7c15u;
-    }
+    for (size_t i = 0; i < curves->points.count; i++)
+        hash = hash_with(hash_with(hash, curves->points.items[i].xy.x), curves->points.items[i].xy.y);
+    return hash;
+}
+
+// An edit of the style changes more than a few points.
+static uint64_t hash_goal(const dp_goal *goal) {
+    uint64_t hash = 0;
+    for (int k = 0; k < DP_PROPERTY_COUNT; k++)
+        for (size_t i = 0; i < goal->pen_of.count; i += 3) hash = hash_with(hash, goal->values[k][i]);
     return hash;
 }
 
@@ -60,6 +70,13 @@ bool dp_cohere_curves(dp_coherer *c, dp_observer observer, const dp_coherence_we
     c->present.living = at_rest ? c->past.living : curves->curves.count;
     return dp_curves_append(&c->present.curves, at_rest ? &c->past.curves : curves) &&
            (c->kind != DP_FRAME_MOVED || (dp_match_curves(c) && dp_add_fading(c)));
+}
+
+bool dp_cohere_style(dp_coherer *c, dp_goal *goal) {
+    uint64_t hash = hash_goal(goal);
+    if (c->kind == DP_FRAME_AT_REST && hash != c->past_goal) c->kind = DP_FRAME_RESTYLED;
+    c->past_goal = hash;
+    return dp_settle(c, goal);
 }
 
 bool dp_cohere_strokes(dp_coherer *c, dp_drawing *drawing) {

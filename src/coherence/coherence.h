@@ -52,6 +52,7 @@ typedef enum dp_frame_kind {
     DP_FRAME_FIRST, // or the first after a cut
     DP_FRAME_MOVED,
     DP_FRAME_AT_REST,
+    DP_FRAME_RESTYLED, // at rest, but with another goal, which shows at once
 } dp_frame_kind;
 
 // What an animation carries from each frame to the next: one frame's worth. Zero it to start.
@@ -61,8 +62,8 @@ typedef struct dp_coherer {
     dp_frame past, present;
     DP_ARRAY(dp_anchor) anchors; // at every few points of the past
     dp_view past_view;
-    uint64_t past_lines;      // a hash of the curves that were given
-    uint32_t past_generation; // these three are the world's
+    uint64_t past_lines, past_goal; // hashes of what was given
+    uint32_t past_generation;       // these three are the world's
     d3 past_center;
     double past_diagonal;
 

@@ -142,7 +142,8 @@ static bool settle_curve(const dp_coherer *c, const dp_goal *goal, size_t index,
     if (c->kind == DP_FRAME_AT_REST) {
         memcpy(l.history, c->past.history.items + curve->first, curve->count * sizeof *l.history);
         take_last_values(&l);
-    } else if (c->kind == DP_FRAME_FIRST || c->motions.items[index] >= limit) {
+    } else if (c->kind != DP_FRAME_MOVED || c->motions.items[index] >= limit) {
+        if (index >= c->present.living) memset(values[DP_GOAL_WIDTH], 0, curve->count * sizeof(float));
         for (size_t i = 0; i < curve->count; i++) invent_history(&l, i, 1);
     } else {
         l.matches = c->matches.items + curve->first;
@@ -162,7 +163,7 @@ static void settle_curves(void *context, size_t begin, size_t end, int worker) {
         if (!settle_curve(job->c, job->goal, index, job->c->workers.items + worker)) job->c->failed = true;
 }
 
-bool dp_cohere_style(dp_coherer *c, dp_goal *goal) {
+bool dp_settle(dp_coherer *c, dp_goal *goal) {
     if (!dp_array_resize(&c->present.history, c->present.curves.points.count)) return false;
     dp_parallel_for(c->threads, c->present.curves.curves.count, CURVES_A_TASK, settle_curves, &(settling){c, goal});
     return !c->failed;

@@ -25,6 +25,9 @@ dp_energy dp_energy_of(const dp_coherer *c, size_t index);
 // Adds the past's lines that nothing has claimed, as far as they can still be seen.
 bool dp_add_fading(dp_coherer *c);
 
+// Takes the step of eq. 10 on each curve, and fills in the present's history.
+bool dp_settle(dp_coherer *c, dp_goal *goal);
+
 bool dp_name_strokes(dp_coherer *c, dp_drawing *drawing);
 
 // The texture coordinates of one curve.

@@ -229,6 +229,18 @@ TEST(a_change_waits_at_rest_and_ends_at_once_past_the_limit) {
     assert_int_equal(s->drawing.stroke_count, 1);
 }
 
+TEST(an_edit_at_rest_shows_at_once) {
+    stage *s = *state;
+    s->lines[0] = (level_line){-300, 200, 0}, s->lines[1] = (level_line){-300, 200, 40};
+    play(s, 2);
+    s->lines[1] = (level_line){0};
+    play(s, 1);
+    s->pan = 0, s->patches[0] = (patch){{-200, 100, 0}, 6, 1};
+    play(s, 1);
+    assert_near(ink_at(s, 0, 0).width, 6, 0.04);
+    assert_int_equal(s->drawing.stroke_count, 1);
+}
+
 TEST(a_fading_line_is_hidden_at_once) {
     stage *s = *state;
     s->lines[0] = (level_line){-100, 450, 270};
@@ -307,6 +319,7 @@ int main(void) {
         STAGED(an_annotation_passes_gradually_to_another_line),
         STAGED(a_change_in_trimming_is_gradual),
         STAGED(a_change_waits_at_rest_and_ends_at_once_past_the_limit),
+        STAGED(an_edit_at_rest_shows_at_once),
         STAGED(a_fading_line_is_hidden_at_once),
         STAGED(a_trembling_line_is_steadied_and_never_trails_far),
         STAGED(a_texture_moves_with_its_surface),
