@@ -129,7 +129,7 @@ def test_the_example_fits_the_seashell():
 def test_an_annotation_follows_a_sequence_of_files():
     points, faces = lumpy_ball(0, rings=30)
     for frame in range(2):
-        write_ply(f"ball{frame}.ply", points + [0, 0.3 * frame, 0], faces)
+        write_ply(f"ball{frame}.ply", points + np.array([0, 0.3 * frame, 0]), faces)
     write(models=[{"path": "ball%d.ply"}], annotations=[line_at(1, 0.2)], options={"fps": 1}, camera={"view": "front"})
     for time in range(2):
         strokes = drawn("a.drypoint", "--time", time, "-o", "b.drypoint")["strokes"]

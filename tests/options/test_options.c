@@ -7,6 +7,8 @@ static dp_options with(const char *name, const char *value) {
     dp_error error;
     require(dp_options_set(&options, name, value, &error), "%s", error.message);
     require(dp_options_check(&options, &error), "%s", error.message);
+    dp_style_destroy(options.style);
+    options.style = NULL;
     return options;
 }
 
