@@ -54,8 +54,10 @@ static bool list_pulls(dp_deformer *deformer, const dp_influence_array *influenc
     deformer->pull_count = cursors[count];
     dp_pull *list = deformer->pulls = calloc(deformer->pull_count + 1, sizeof *list);
     if (!list) return false;
-    for (const dp_influence *at = influences->items; at < influences->items + influences->count; at++)
-        if (pulls(*at)) list[cursors[at->vertex]++] = (dp_pull){at->joint, at->weight};
+    for (size_t i = 0; i < influences->count; i++) {
+        dp_influence influence = influences->items[i];
+        if (pulls(influence)) list[cursors[influence.vertex]++] = (dp_pull){influence.joint, influence.weight};
+    }
     for (uint32_t v = 0; v < count; v++) {
         if (cursors[v] == starts[v]) list[cursors[v]++] = (dp_pull){(uint32_t)deformer->bone_count - 1, 1};
         double total = 0;

@@ -161,6 +161,13 @@ TEST(the_stored_pose_has_morphs_and_skins) {
     dp_scene_destroy(scene);
 }
 
+TEST(a_skin_without_weights_follows_its_node) {
+    assert_gltf_extent(SQUARE "'skins':[{'joints':[1]}],'nodes':[{'mesh':0,'skin':0,'scale':[2,2,2]},{}],"
+                              "'animations':[{'samplers':[{'input':10,'output':10,'interpolation':'STEP'}],"
+                              "'channels':[{'sampler':0,'target':{'node':1,'path':'weights'}}]}]",
+                       2, (d3){0}, (d3){2, 2, 0});
+}
+
 TEST(cameras_aim_at_the_model) {
     dp_scene *scene =
         accept_gltf(SQUARE "'cameras':[{'perspective':{'yfov':1}},{'name':'plan','orthographic':{'ymag':3}}],"
@@ -297,6 +304,7 @@ int main(void) {
                                        cmocka_unit_test(quantised_and_sparse_accessors),
                                        cmocka_unit_test(node_trees_share_meshes),
                                        cmocka_unit_test(gpu_instances),
+                                       cmocka_unit_test(a_skin_without_weights_follows_its_node),
                                        cmocka_unit_test(json_numbers_ignore_the_locale),
                                        cmocka_unit_test(a_sheet_may_have_no_thickness),
                                        cmocka_unit_test(the_stored_pose_has_morphs_and_skins),
