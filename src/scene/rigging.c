@@ -88,8 +88,8 @@ static bool make_deformer(dp_deformer *deformer, const dp_mesh *mesh, dp_rigging
     d3 center = deformer->bone_count ? rigging->rest.items[deformer->anchor] : mesh->origin;
     for (uint32_t v = 0; v < mesh->vertex_count; v++)
         deformer->rest[v] = narrowed(d3_sub(rigging->rest.items[v], center));
-    for (dp_bone *bone = deformer->bones; bone < deformer->bones + deformer->bone_count; bone++)
-        bone->binding.origin = dp_transform_point(&bone->binding, center);
+    for (size_t i = 0; i < deformer->bone_count; i++)
+        deformer->bones[i].binding.origin = dp_transform_point(&deformer->bones[i].binding, center);
     return !deformer->bone_count || list_pulls(deformer, &rigging->influences);
 }
 
