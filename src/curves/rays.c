@@ -48,8 +48,8 @@ static void attach(RTCScene scene, RTCGeometry geometry, unsigned id) {
 static RTCScene build_surface(RTCDevice device, const dp_surface *surface) {
     enum RTCBuildQuality quality = quality_for(surface);
     RTCScene scene = new_scene(device, surface->deforms ? RTC_BUILD_QUALITY_LOW : quality);
-    // Embree refits only within a dynamic scene of low quality.
-    if (surface->deforms) rtcSetSceneFlags(scene, rtcGetSceneFlags(scene) | RTC_SCENE_FLAG_DYNAMIC);
+    // Embree refits only within a dynamic scene of low quality. A copy of the vertices repays itself in one frame.
+    if (surface->deforms) rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_DYNAMIC);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetGeometryBuildQuality(geometry, surface->deforms ? RTC_BUILD_QUALITY_REFIT : quality);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, surface->fields.points, 0,

@@ -22,11 +22,20 @@ def lines_of(drawing, family):
     return np.concatenate([stroke["xyz"] for stroke in drawing["strokes"] if stroke["type"] == family])
 
 
+def filled_in(drawing, family):
+    """Points at even, short steps along the strokes."""
+    points = []
+    for xyz in (np.array(stroke["xyz"]) for stroke in drawing["strokes"] if stroke["type"] == family):
+        arcs = np.r_[0, np.cumsum(np.linalg.norm(np.diff(xyz, axis=0), axis=1))]
+        points.append(np.transpose([np.interp(np.arange(0, arcs[-1], 0.002), arcs, column) for column in xyz.T]))
+    return np.concatenate(points)
+
+
 def assert_same_lines(smooth, *calls):
     flags = *CAMERA, "--raw", "--lines", "contour,valley", "--threshold", 8, "--smooth", smooth
     pair = [drawn(*call, *flags) for call in calls]
     for family in "contour", "valley":
-        a, b = (lines_of(drawing, family) for drawing in pair)
+        a, b = (filled_in(drawing, family) for drawing in pair)
         assert min(np.mean(cKDTree(p).query(q)[0] < 0.005) for p, q in [(a, b), (b, a)]) > 0.99
 
 
