@@ -149,11 +149,22 @@ void dp_cap_holes(dp_surface *surface) {
     for (size_t i = 0; i < surface->holes.count; i++) holes[i].hub = holes[surface->rims[i].first].hub;
 }
 
+// A pose that bends a surface may push its inside out through it.
+static bool may_bend(const dp_surface *surface) {
+    const uint32_t *bodies = surface->mesh->bodies, *sources = surface->source_vertices;
+    for (uint32_t corner = 0; bodies && corner < 3 * surface->triangle_count; corner++) {
+        uint32_t body = bodies[sources[surface->fields.triangles[corner]]];
+        if (body == DP_LOOSE || body != bodies[sources[surface->fields.triangles[dp_next_corner(corner)]]]) return true;
+    }
+    return surface->mesh->deforms && !bodies;
+}
+
 // Capping every hole closes the surface, so its inside can be seen only through a cap that faces the eye.
 bool dp_find_holes(dp_surface *surface) {
     const dp_fields *fields = &surface->fields;
     DP_ARRAY(uint32_t) borders = {0};
-    bool ok = surface->solid = true;
+    surface->solid = !may_bend(surface);
+    bool ok = true;
     for (uint32_t block = 0; ok && block < surface->block_count; block++) {
         if (surface->block_edges[block] & DP_EDGE_TWISTED) surface->solid = false;
         if (!(surface->block_edges[block] & (DP_EDGE_BORDER | DP_EDGE_JUNCTION))) continue;

@@ -108,6 +108,15 @@ def test_smoothing_on_a_skin_is_that_of_a_rigid_mesh():
     assert_same_lines(0.012, ["skinned.gltf", "--time", 0], ["rigid.gltf", "--time", 0])
 
 
+def test_a_mesh_that_turns_inside_out_keeps_its_outline():
+    points, faces = SPHERE
+    gltf = Gltf()
+    node = gltf.add("nodes", mesh=gltf.mesh(points, faces, morph=-2 * points))
+    gltf.clip("evert", (node, "weights", [0, 1], [0, 1]))
+    outline = filled_in(drawn(gltf.save(), "--time", 1, "--ortho"), "contour")
+    assert 0.002 * len(outline) == pytest.approx(2 * np.pi, rel=0.03)
+
+
 def two_bones(points, faces, second, shift):
     """The vertices marked as `second` move by `shift` in a second."""
     gltf = Gltf()
