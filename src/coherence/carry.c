@@ -104,7 +104,7 @@ static void carry_curves(void *context, size_t begin, size_t end, DP_UNUSED int 
             continue;
         }
         const dp_anchor *anchor = anchors_of(c, index);
-        v3 before = shift_of(c, points, anchor), after = before;
+        v3 before = shift_of(c, points, anchor), after;
         samples[0] = carry_point(c, points, before, index);
         for (size_t from = 0, to; from + 1 < curve->count; from = to, before = after) {
             to = next_anchored(curve, from);
