@@ -13,7 +13,8 @@
 static const dp_trace TRACES[] = {
     {DP_ANNOTATION_DETAIL, POINTS({600, 290, 1}, {690, 300, 1}), .name = "quiet shoulder", .amount = -1, .radius = 34},
     {DP_ANNOTATION_SMOOTH, POINTS({385, 470, 1}, {420, 480, 1}), .name = "softer ribs", .amount = 0.3, .radius = 45},
-    {DP_ANNOTATION_RESTYLE, POINTS({822, 293, 0.6}, {850, 283, 1}, {890, 276, 1.1}, {940, 285, 1}, {985, 303, 0.8}, {1015, 325, 0.6}),
+    {DP_ANNOTATION_RESTYLE,
+     POINTS({822, 293, 0.6}, {850, 283, 1}, {890, 276, 1.1}, {940, 285, 1}, {985, 303, 0.8}, {1015, 325, 0.6}),
      .name = "mouth, upper edge", .pen = "{\"color\": \"#b3261e\", \"width\": 5, \"taper\": 30}"},
     {DP_ANNOTATION_RESTYLE, POINTS({778, 452, 0.6}, {815, 490, 1.2}, {860, 511, 1.3}, {905, 513, 1}),
      .name = "mouth, lower edge",
