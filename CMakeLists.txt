@@ -34,9 +34,7 @@ target_link_libraries(drypoint PRIVATE OpenMP::OpenMP_C m)
 
 # Each layer adds its sources and libraries. A layer includes only those before it.
 foreach(layer base options kernels scene import surface lines curves style annotations coherence export draw document)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
 add_subdirectory(apps/cli)

@@ -22,9 +22,16 @@ VIEWS = {
     "rocker_arm": "112,20",
     "buddha": "22,20",
 }
-# Each figure's range.
-ON_EACH = {"outline": (0.998, 1), "occlusions": (0.99, 1), "leaks": (0, 0.002), "doubled": (0, 0.02), "crumbs": (0, 0.05)}
-ON_AVERAGE = {"precision": (0.9, 1), "recall": (0.65, 1), "strokes": (0, 420)}
+
+Ranges = dict[str, tuple[float, float]]
+ON_EACH: Ranges = {
+    "outline": (0.998, 1),
+    "occlusions": (0.99, 1),
+    "leaks": (0, 0.002),
+    "doubled": (0, 0.02),
+    "crumbs": (0, 0.05),
+}
+ON_AVERAGE: Ranges = {"precision": (0.9, 1), "recall": (0.65, 1), "strokes": (0, 420)}
 LEAST_OVERLAP = 0.9
 
 
@@ -41,7 +48,7 @@ def print_row(label: str, figures: dict[str, float]) -> None:
     print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 
-def misses(label: str, figures: dict[str, float], ranges: dict[str, tuple[float, float]]) -> list[str]:
+def misses(label: str, figures: dict[str, float], ranges: Ranges) -> list[str]:
     return [
         f"{label}: {name} is {figures[name]}, outside {low} to {high}"
         for name, (low, high) in ranges.items()

@@ -91,14 +91,16 @@ static void heal_seams(const dp_hand *hand, uint32_t gesture, const dp_touch *pl
     }
 }
 
-// Spreads the gap between a loop's ends along it.
+// Spreads the gap between a loop's ends along it. Their widths meet over the last stretch alone.
 static void close_loop(dp_touch *touches, size_t count) {
     const dp_touch first = touches[0], last = touches[count - 1];
     float widening = last.values[DP_TOUCH_WIDTH] > 0 ? first.values[DP_TOUCH_WIDTH] / last.values[DP_TOUCH_WIDTH] : 1;
+    float blend = dp_min(40, last.arc - first.arc); // dots
     for (dp_touch *touch = touches; touch < touches + count; touch++) {
         float t = (touch->arc - first.arc) / (last.arc - first.arc);
         touch->xy = v2_step(touch->xy, v2_sub(first.xy, last.xy), t);
-        touch->values[DP_TOUCH_WIDTH] *= dp_lerp(1, dp_min(widening, 4), t);
+        touch->values[DP_TOUCH_WIDTH] *=
+            dp_lerp(1, dp_min(widening, 4), dp_smoothstep(last.arc - blend, last.arc, touch->arc));
     }
     touches[count - 1].xy = first.xy;
 }
