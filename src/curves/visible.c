@@ -66,8 +66,8 @@ static void find_spans(void *context, size_t begin, size_t end, int worker) {
 static bool list_runs(dp_visibility *v, const dp_extractor *extractor) {
     size_t links = 0;
     v->runs.count = 0;
-    for (size_t placement = 0; placement < extractor->world->placements.count; placement++) {
-        const dp_found *found = extractor->found + placement;
+    for (size_t placement = extractor->first; placement < extractor->first + extractor->count; placement++) {
+        const dp_found *found = extractor->found + (placement - extractor->first);
         for (size_t i = 0; i < found->runs.count; i++) {
             dp_run run = found->runs.items[i];
             if (!dp_array_push(&v->runs, (struct dp_chained_run){found->segments.items + run.first, links, run.count,
@@ -91,7 +91,6 @@ bool dp_find_visible(dp_visibility *v, const dp_extractor *extractor, dp_observe
     job j = {v, observer, request, false};
     dp_parallel_for(threads, v->runs.count, v->runs.count / 64 + 1, chain_runs, &j);
     if (!j.failed) dp_parallel_for(threads, v->links.count, LINKS_A_TASK, find_spans, &j);
-    dp_curves_clear(out);
     for (size_t i = 0; i < tasks && !j.failed; i++) j.failed = !dp_curves_append(out, v->pieces.items + i);
     return !j.failed;
 }

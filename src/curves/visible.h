@@ -13,7 +13,7 @@ typedef struct dp_visibility {
     DP_ARRAY(struct dp_visibility_worker) workers;
 } dp_visibility;
 
-// False when memory runs out.
+// Adds to `out` what can be seen of the segments last extracted. False when memory runs out.
 bool dp_find_visible(dp_visibility *v, const dp_extractor *extractor, dp_observer observer, const dp_request *request,
                      int threads, dp_curves *out);
 void dp_visibility_free(dp_visibility *v);

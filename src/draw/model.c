@@ -145,12 +145,10 @@ static bool prepare(dp_model *model, dp_request *request, const dp_view *view, d
            index_world(model, workers.threads, error);
 }
 
-static dp_draw_report report_on(const dp_model *model, const dp_request *request, dp_workers workers) {
+static dp_draw_report report_on(const dp_request *request, dp_workers workers) {
     dp_draw_report report = {.backend = workers.kernels->name, .lines = request->lines, .smooth = request->smoothing};
     if (request->contours_as_ridges) report.lines &= ~DP_LINE_BIT(DP_LINE_CONTOUR);
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) report.threshold[type] = request->thresholds[type];
-    for (size_t i = 0; i < model->world.placements.count; i++)
-        report.segments += model->extractor.found[i].segments.count;
     return report;
 }
 
@@ -169,15 +167,27 @@ static bool make_strokes(dp_model *model, const dp_styling *styling, int threads
            dp_make_strokes(styling, curves, &model->goal, drawing) && (!coherer || dp_cohere_strokes(coherer, drawing));
 }
 
+static bool find_curves(dp_model *model, dp_observer observer, const dp_request *request, dp_workers workers,
+                        dp_draw_report *report) {
+    dp_extractor *extractor = &model->extractor;
+    dp_curves_clear(&model->curves);
+    for (size_t first = 0; first < model->world.placements.count; first += extractor->count) {
+        double start = dp_now_ms();
+        if (!dp_extract(extractor, first, request, observer.view, workers)) return false;
+        report->extract_ms += dp_now_ms() - start;
+        for (size_t i = 0; i < extractor->count; i++) report->segments += extractor->found[i].segments.count;
+        if (!dp_find_visible(&model->visibility, extractor, observer, request, workers.threads, &model->curves))
+            return false;
+    }
+    return true;
+}
+
 static bool draw_view(dp_model *model, const dp_request *request, const dp_view *view, dp_workers workers,
                       dp_drawing *drawing) {
     double start = dp_now_ms();
-    if (!dp_extract(&model->extractor, request, view, workers)) return false;
-    drawing->report = report_on(model, request, workers);
-    drawing->report.extract_ms = dp_now_ms() - start;
-
+    drawing->report = report_on(request, workers);
     dp_observer observer = {&model->world, model->rays, view};
-    if (!dp_find_visible(&model->visibility, &model->extractor, observer, request, workers.threads, &model->curves) ||
+    if (!find_curves(model, observer, request, workers, &drawing->report) ||
         !dp_paint_detail(&model->annotator, request, &model->curves) ||
         !(request->options->raw || dp_refine(&model->refiner, request, observer, workers.threads, &model->curves)))
         return false;

@@ -80,7 +80,7 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
                           dp_workers workers) {
     extractor->world = world;
     if (!extractor->surfaces) extractor->surfaces = calloc(world->surfaces.count + 1, sizeof *extractor->surfaces);
-    if (!extractor->found) extractor->found = calloc(world->placements.count + 1, sizeof *extractor->found);
+    if (!extractor->found) extractor->found = calloc(DP_PLACEMENTS_AT_ONCE, sizeof *extractor->found);
     if (!extractor->surfaces || !extractor->found || !reserve_workspaces(extractor, workers)) return false;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         if (!world->surfaces.items[i].shaped) continue;
@@ -127,7 +127,7 @@ static bool copy_segments(const dp_segments *from, dp_segments *to) {
 static bool extract_family(const extraction *e, dp_workspace *workspace, size_t index, dp_line_type type) {
     const dp_placement *placement = e->extractor->world->placements.items + index;
     const dp_surface_lines *lines = e->extractor->surfaces + placement->surface;
-    dp_found *found = e->extractor->found + index;
+    dp_found *found = e->extractor->found + (index - e->extractor->first);
     dp_pass_data *data = &workspace->data;
     set_family(workspace, &lines->inputs, type, e->request->floors[type] / dp_strength_scale(type, placement->scale));
     data->blur = e->request->pen_blur;
@@ -154,7 +154,7 @@ static bool is_out_of_bounds(const dp_view *view, dp_box box) {
 }
 
 static bool extract_placement(const extraction *e, dp_workspace *workspace, size_t index) {
-    dp_found *found = e->extractor->found + index;
+    dp_found *found = e->extractor->found + (index - e->extractor->first);
     bool cull = e->request->options->cull;
     found->segments.count = found->runs.count = 0;
     if (e->extractor->world->placements.items[index].absent) return true;
@@ -172,18 +172,21 @@ static bool is_small(const dp_world *world, size_t placement) {
 
 static void extract_small(void *context, size_t begin, size_t end, int worker) {
     extraction *e = context;
-    for (size_t i = begin; i < end; i++)
+    for (size_t i = e->extractor->first + begin; i < e->extractor->first + end; i++)
         if (is_small(e->extractor->world, i) && !extract_placement(e, e->extractor->workspaces.items + worker, i))
             e->failed = true;
 }
 
-bool dp_extract(dp_extractor *extractor, const dp_request *request, const dp_view *view, dp_workers workers) {
+bool dp_extract(dp_extractor *extractor, size_t first, const dp_request *request, const dp_view *view,
+                dp_workers workers) {
     extraction e = {extractor, request, view, false};
-    size_t count = extractor->world->placements.count;
+    size_t left = extractor->world->placements.count - first,
+           count = left < DP_PLACEMENTS_AT_ONCE ? left : DP_PLACEMENTS_AT_ONCE;
+    extractor->first = first, extractor->count = count;
     for (int i = 0; i < workers.threads; i++) extractor->workspaces.items[i].workers = (dp_workers){workers.kernels, 1};
-    dp_parallel_for(workers.threads, count, count / 256 + 1, extract_small, &e);
+    dp_parallel_for(workers.threads, count, 1, extract_small, &e);
     extractor->workspaces.items[0].workers = workers;
-    for (size_t i = 0; i < count && !e.failed; i++)
+    for (size_t i = first; i < first + count && !e.failed; i++)
         e.failed = !is_small(extractor->world, i) && !extract_placement(&e, extractor->workspaces.items, i);
     return !e.failed;
 }
@@ -195,7 +198,7 @@ void dp_extractor_free(dp_extractor *extractor) {
         for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
             dp_array_free(&extractor->surfaces[i].stored[type].segments);
     }
-    for (size_t i = 0; extractor->found && i < world->placements.count; i++) {
+    for (size_t i = 0; extractor->found && i < DP_PLACEMENTS_AT_ONCE; i++) {
         dp_array_free(&extractor->found[i].segments);
         dp_array_free(&extractor->found[i].runs);
     }

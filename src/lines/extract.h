@@ -28,12 +28,16 @@ typedef struct dp_surface_lines {
     dp_stored_lines stored[DP_LINE_TYPE_COUNT];
 } dp_surface_lines;
 
+// Placements are searched this many at a time, so that memory for segments does not grow with their number.
+enum { DP_PLACEMENTS_AT_ONCE = 256 };
+
 // Zero it to start.
 typedef struct dp_extractor {
     const dp_world *world;
     dp_surface_lines *surfaces;             // for each surface
     struct dp_intersections *intersections; // once they are found
-    dp_found *found;                        // for each placement: the result
+    size_t first, count;                    // the placements last searched
+    dp_found *found;                        // for each of them: the result
     DP_ARRAY(dp_workspace) workspaces;      // for each thread; the first also serves large surfaces
 } dp_extractor;
 
@@ -41,7 +45,9 @@ typedef struct dp_extractor {
 // runs out.
 bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const dp_request *request,
                           dp_workers workers);
-bool dp_extract(dp_extractor *extractor, const dp_request *request, const dp_view *view, dp_workers workers);
+// Searches the next placements from `first`.
+bool dp_extract(dp_extractor *extractor, size_t first, const dp_request *request, const dp_view *view,
+                dp_workers workers);
 void dp_extractor_free(dp_extractor *extractor);
 
 // Readies a workspace to run passes on a placement.
