@@ -80,7 +80,17 @@ static bool cross_plane(const dp_face *f, const plane *p, uint64_t salt, interva
     return count == 2;
 }
 
+// Most faces whose boxes overlap fail this quick test.
+static bool may_straddle(const dp_face *f, const dp_face *other, float rounding) {
+    v3 normal = v3_cross(v3_sub(other->points[1], other->points[0]), v3_sub(other->points[2], other->points[0]));
+    float heights[3];
+    for (int k = 0; k < 3; k++) heights[k] = v3_dot(v3_sub(f->points[k], other->points[0]), normal);
+    float least = dp_min(heights[0], dp_min(heights[1], heights[2])), most = dp_max(heights[0], dp_max(heights[1], heights[2]));
+    return most > 0 && (least <= 0 || least * least <= 4 * rounding * rounding * v3_dot(normal, normal));
+}
+
 bool dp_cross_faces(const dp_face *a, const dp_face *b, float rounding, const uint64_t *salts, dp_segment *segment) {
+    if (!may_straddle(a, b, rounding) || !may_straddle(b, a, rounding)) return false;
     bool machined = a->fields->edges[3 * a->triangle] & b->fields->edges[3 * b->triangle] & DP_EDGE_MACHINED;
     float touching = machined ? TOUCHING_MACHINED : TOUCHING;
     v3 normals[2] = {normal_of(a), normal_of(b)}, line = v3_cross(normals[0], normals[1]);
