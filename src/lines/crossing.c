@@ -85,7 +85,8 @@ static bool may_straddle(const dp_face *f, const dp_face *other, float rounding)
     v3 normal = v3_cross(v3_sub(other->points[1], other->points[0]), v3_sub(other->points[2], other->points[0]));
     float heights[3];
     for (int k = 0; k < 3; k++) heights[k] = v3_dot(v3_sub(f->points[k], other->points[0]), normal);
-    float least = dp_min(heights[0], dp_min(heights[1], heights[2])), most = dp_max(heights[0], dp_max(heights[1], heights[2]));
+    float least = dp_min(heights[0], dp_min(heights[1], heights[2])),
+          most = dp_max(heights[0], dp_max(heights[1], heights[2]));
     return most > 0 && (least <= 0 || least * least <= 4 * rounding * rounding * v3_dot(normal, normal));
 }
 

@@ -88,9 +88,8 @@ bool dp_scene_describe_posed(const dp_scene *scene, const dp_options *options, d
     *info = (dp_scene_info){0};
     bool ok = dp_options_check(options, error) && dp_player_open(&player, scene, options, error) &&
               dp_scene_describe(scene, info, error);
-    if (ok && player.clip) ok = measure(&player.now, info, &pool) || dp_fail_memory(error);
     if (ok && scene->sequence) info->clips[0].seconds = (double)scene->sequence->count / options->fps;
-    if (!ok) dp_scene_info_free(info);
+    if (ok && player.clip && !measure(&player.now, info, &pool)) dp_scene_info_free(info), ok = dp_fail_memory(error);
     dp_pool_free(&pool);
     dp_player_free(&player);
     return ok;

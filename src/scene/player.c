@@ -59,8 +59,7 @@ static bool refuse_clip(const dp_scene *scene, const char *name, dp_error *error
                    scene->source ? scene->source : "empty scene", name, *names ? names : "none");
 }
 
-static bool start_clips(dp_player *player, const char *name, dp_error *error) {
-    const dp_scene *scene = player->stored;
+static bool start_clips(dp_player *player, const dp_scene *scene, const char *name, dp_error *error) {
     player->clip = strdup(name);
     player->playing = calloc(scene->clips.count + 1, sizeof *player->playing);
     if (!player->clip || !player->playing) return dp_fail_memory(error);
@@ -77,10 +76,10 @@ bool dp_player_choose(dp_player *player, const dp_scene *scene, const dp_options
     const char *name = options->clip;
     if (!name && options->time >= 0 && scene->clips.count) name = scene->clips.items[0].name;
     bool same = name && player->clip ? !strcmp(name, player->clip) : name == player->clip;
-    if (player->stored == scene && same && (!scene->sequence || player->fps == options->fps)) return true;
+    if ((!scene->sequence || player->fps == options->fps) && player->stored == scene && same) return true;
     dp_player_free(player);
     player->stored = scene, player->fps = options->fps, player->time = NAN;
-    if (name ? start_clips(player, name, error) : dp_player_show(player, scene)) return true;
+    if (name ? start_clips(player, scene, name, error) : dp_player_show(player, scene)) return true;
     dp_player_free(player);
     return false;
 }

@@ -266,7 +266,7 @@ TEST(clips_move_skins_and_morphs) {
     dp_scene *scene = accept_bytes("a.gltf", file.bytes, file.size);
     dp_options options = dp_options_default();
     options.time = 0.5;
-    dp_scene_info info;
+    dp_scene_info info = {0};
     for (int copies = 1; copies <= 2; copies++) {
         assert_true(dp_options_set(&options, "clip", "lift", NULL) &&
                     dp_scene_describe_posed(scene, &options, &info, NULL));

@@ -13,11 +13,10 @@ SPHERE = lumpy_ball(0, 24)
 
 class Gltf:
     def __init__(self):
-        lists = "accessors bufferViews buffers cameras meshes nodes skins animations".split()
-        self.json = {"asset": {"version": "2.0"}, **{name: [] for name in lists}}
+        self.json = {"asset": {"version": "2.0"}}
 
     def add(self, kind, **item):
-        self.json[kind].append(item)
+        self.json.setdefault(kind, []).append(item)
         return len(self.json[kind]) - 1
 
     def numbers(self, values, dtype="<f4"):
@@ -47,8 +46,12 @@ class Gltf:
         samplers, targets = [], []
         for node, path, times, values in channels:
             pointer = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": path}}}
-            targets.append({"sampler": len(samplers), "target": pointer if node is None else {"node": node, "path": path}})
-            samplers.append({"input": self.numbers(times), "output": self.numbers(values), "interpolation": interpolation})
+            targets.append(
+                {"sampler": len(samplers), "target": pointer if node is None else {"node": node, "path": path}}
+            )
+            samplers.append(
+                {"input": self.numbers(times), "output": self.numbers(values), "interpolation": interpolation}
+            )
         self.add("animations", name=name, samplers=samplers, channels=targets)
 
     def save(self, path="rig.gltf"):

@@ -23,20 +23,21 @@ def lines_of(drawing, family):
 
 
 def filled_in(drawing, family):
-    """Points at even, short steps along the strokes."""
+    """Points on the page, half a pixel apart along the strokes."""
     points = []
-    for xyz in (np.array(stroke["xyz"]) for stroke in drawing["strokes"] if stroke["type"] == family):
-        arcs = np.r_[0, np.cumsum(np.linalg.norm(np.diff(xyz, axis=0), axis=1))]
-        points.append(np.transpose([np.interp(np.arange(0, arcs[-1], 0.002), arcs, column) for column in xyz.T]))
+    for xy in (np.array(stroke["xy"]) for stroke in drawing["strokes"] if stroke["type"] == family):
+        arcs = np.r_[0, np.cumsum(np.linalg.norm(np.diff(xy, axis=0), axis=1))]
+        points.append(np.transpose([np.interp(np.arange(0, arcs[-1], 0.5), arcs, column) for column in xy.T]))
     return np.concatenate(points)
 
 
 def assert_same_lines(smooth, *calls):
     flags = *CAMERA, "--raw", "--lines", "contour,valley", "--threshold", 8, "--smooth", smooth
-    pair = [drawn(*call, *flags) for call in calls]
+    # With a cut, however far off, no mesh counts as solid; one that bends never does.
+    pair = [drawn(*call, *flags, "--section", "x=100") for call in calls]
     for family in "contour", "valley":
         a, b = (filled_in(drawing, family) for drawing in pair)
-        assert min(np.mean(cKDTree(p).query(q)[0] < 0.005) for p, q in [(a, b), (b, a)]) > 0.99
+        assert min(np.mean(cKDTree(p).query(q)[0] < 1) for p, q in [(a, b), (b, a)]) > 0.99
 
 
 @pytest.mark.parametrize("interpolation", ["STEP", "LINEAR", "CUBICSPLINE"])
@@ -88,7 +89,7 @@ def test_a_skinned_and_morphed_mesh_is_drawn_as_its_baked_pose_is():
     # A clip of one pose has that pose's diagonal, which is the unit of thresholds and smoothing.
     gltf.clip("bend", (joints[1], "rotation", [0], [turn.as_quat()]), (node, "weights", [0], [1]))
     morphed = points + morph
-    baked = (1 - upper) * morphed + upper * (turn.apply(morphed - [0, 0.5, 0]) + [0, 0.5, 0])
+    baked = (1 - upper) * morphed + upper * (turn.apply(morphed - (0, 0.5, 0)) + np.array([0, 0.5, 0]))
     write_ply("baked.ply", baked, faces)
     assert bounds_of(gltf.save(), "--time", 1) == pytest.approx(box_around(baked), abs=1e-5)
 
@@ -114,7 +115,7 @@ def test_a_mesh_that_turns_inside_out_keeps_its_outline():
     node = gltf.add("nodes", mesh=gltf.mesh(points, faces, morph=-2 * points))
     gltf.clip("evert", (node, "weights", [0, 1], [0, 1]))
     outline = filled_in(drawn(gltf.save(), "--time", 1, "--ortho"), "contour")
-    assert 0.002 * len(outline) == pytest.approx(2 * np.pi, rel=0.03)
+    assert 0.5 * len(outline) == pytest.approx(np.pi * 0.9 * 1080, rel=0.03)
 
 
 def two_bones(points, faces, second, shift):
@@ -130,7 +131,7 @@ def two_bones(points, faces, second, shift):
 def test_vertices_that_meet_at_rest_are_free_to_part():
     square = np.array([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0.0]])
     faces = [[0, 1, 2], [0, 2, 3], [4, 5, 6], [4, 6, 7]]
-    model = two_bones(np.r_[square, square + [1, 0, 0]], faces, np.arange(8) > 3, [2, 0, 0])
+    model = two_bones(np.r_[square, square + np.array([1, 0, 0])], faces, np.arange(8) > 3, [2, 0, 0])
     x = lines_of(drawn(model, "--time", 1, "--view", "front", "--raw"), "border")[:, 0]
     assert not np.any((x > 1.001) & (x < 2.999))
     assert {0, 1, 3, 4} <= set(np.round(x, 4))
@@ -139,7 +140,7 @@ def test_vertices_that_meet_at_rest_are_free_to_part():
 def test_intersections_follow_the_pose():
     """The first two spheres of three move as one."""
     points, faces = SPHERE
-    spheres = np.concatenate([points + [x, 0, 0] for x in (-1.2, 0, 3)])
+    spheres = np.concatenate([points + np.array([x, 0, 0]) for x in (-1.2, 0, 3)])
     all_faces = np.concatenate([faces + k * len(points) for k in range(3)])
     model = two_bones(spheres, all_faces, np.arange(len(spheres)) < 2 * len(points), [2, 0, 0])
     frames = animated(model, "--frames", 3, "--fps", 2, "--raw", "--coherence", "off", "--hidden", "dashed")
@@ -158,7 +159,7 @@ def test_a_part_can_grow_from_nothing_and_be_squashed():
     assert bounds_of(gltf.save())[1, 0] == pytest.approx(-3)
     for frame, size in zip(animated("rig.gltf", "--frames", 4, "--fps", 1, "--raw"), sizes, strict=True):
         shown = {name: [s["xyz"] for s in frame["strokes"] if s["object"] == name] for name in ("still", "jelly")}
-        assert np.linalg.norm(np.concatenate(shown["still"]) + [4, 0, 0], axis=1) == pytest.approx(1, abs=0.01)
+        assert np.linalg.norm(np.concatenate(shown["still"]) - [-4, 0, 0], axis=1) == pytest.approx(1, abs=0.01)
         assert bool(shown["jelly"]) == any(size)
         if any(size):
             assert np.linalg.norm(np.concatenate(shown["jelly"]) / size, axis=1) == pytest.approx(1, abs=0.01)
@@ -196,6 +197,20 @@ def test_clips_are_chosen_by_name_and_can_play_together():
     for command in "draw", "animate":
         refused(1, command, model, "--clip", "jump", "-o", "%d.svg", saying=[model, "jump", '"slide", "rise"'])
     refused(1, "info", "far.ply", "--clip", "jump", saying=["far.ply", "none"])
+
+
+def test_skins_and_morphs_that_assimp_reads_play_alike():
+    points, faces = TETRAHEDRON
+    gltf = Gltf()
+    joints = [gltf.add("nodes", name=name) for name in ("a", "b")]
+    skin = gltf.add("skins", joints=joints, inverseBindMatrices=gltf.numbers([np.eye(4)] * 2))
+    mesh = gltf.mesh(points, faces, np.eye(2)[[0, 0, 0, 1]], morph=points * [4, 0, 0])
+    node = gltf.add("nodes", name="body", mesh=mesh, skin=skin)
+    gltf.clip("go", (joints[1], "translation", [0, 2], [[0, 0, 0], [0, 0, 4]]), (node, "weights", [0, 2], [0, 1]))
+    gltf.json["scene"] = gltf.add("scenes", nodes=[*joints, node])
+    for extensions in [], ["KHR_draco_mesh_compression"]:
+        gltf.json["extensionsUsed"] = extensions
+        assert bounds_of(gltf.save(), "--time", 0.5)[1] == pytest.approx([2, 2, 4])
 
 
 def test_collada_skins_play():
