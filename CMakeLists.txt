@@ -22,6 +22,8 @@ if(DRYPOINT_WERROR)
 endif()
 if(DRYPOINT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g)
+  # GCC takes the sanitizer's own null checks for null arguments. The plain build keeps these warnings.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> $<$<C_COMPILER_ID:GNU>:-Wno-format-overflow>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

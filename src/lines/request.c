@@ -4,7 +4,7 @@
 #include "lines/families.h"
 
 // A model that fills the page has a diagonal of about this many dots.
-static const float FRAMED_DOTS = 1450;
+static const float FRAMED_DOTS = 1450, LARGEST_FRAMED_DOTS = 2100;
 static const float SMOOTHING_DOTS = 3.85f;
 // A line is followed down to this share of its threshold, and fades out on the way.
 static const float HYSTERESIS = 0.62f;
@@ -52,8 +52,8 @@ dp_request dp_request_from(const dp_options *options, const dp_view *view, uint3
 
 // A gentle shape is drawn down to gentler features. The range is narrow, since a fixed amount of ink would fill a
 // plain shape with noise.
-static float gentleness(const dp_view *view, float feature_curvature) {
-    return dp_clamp(powf(feature_curvature / view->dots_per_diagonal / USUAL_FEATURE, 2.5f), 0.42f, 1);
+static float gentleness(float dots, float feature_curvature) {
+    return dp_clamp(powf(feature_curvature / dots / USUAL_FEATURE, 2.5f), 0.42f, 1);
 }
 
 // Less detail also smooths more, which weakens lines by itself, so the threshold rises more slowly than it falls.
@@ -63,12 +63,15 @@ static float detail_factor(float detail) {
 
 void dp_request_thresholds(dp_request *request, const dp_view *view, float feature_curvature) {
     const dp_options *options = request->options;
+    // Coming closer flattens every feature on the page, and must not rub its line out. So past the size at which a
+    // model fills the page, thresholds follow the zoom only as far as the shape has finer features to show.
+    float dots = dp_min(view->dots_per_diagonal, dp_max(LARGEST_FRAMED_DOTS, feature_curvature / USUAL_FEATURE));
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) {
         const dp_family *family = dp_family_of(type);
         if (family->threshold == 0) continue;
-        float usual = family->threshold * (family->scale_free ? 1 : view->dots_per_diagonal) *
+        float usual = family->threshold * (family->scale_free ? 1 : dots) *
                       (family->shaded ? SHADING_CONTRAST[options->shading] : 1);
-        if (!family->shaded || options->shading < DP_SHADING_SCALAR) usual *= gentleness(view, feature_curvature);
+        if (!family->shaded || options->shading < DP_SHADING_SCALAR) usual *= gentleness(dots, feature_curvature);
         float threshold = options->threshold[type] == DP_AUTO ? usual * detail_factor((float)options->detail)
                                                               : (float)options->threshold[type];
         request->thresholds[type] = threshold;

@@ -59,6 +59,29 @@ TEST(each_step_of_detail_adds_ink) {
     dp_scene_destroy(scene);
 }
 
+static double inner_length_near_middle(const dp_drawing *drawing) {
+    double length = 0;
+    for (const dp_stroke *stroke = drawing->strokes; stroke < drawing->strokes + drawing->stroke_count; stroke++)
+        for (size_t i = 1; i < stroke->count; i++) {
+            d3 a = d3_load(stroke->xyz + 3 * i - 3), b = d3_load(stroke->xyz + 3 * i);
+            if (hypot(a.x, a.y - 0.4) < 0.2) length += d3_length(d3_sub(a, b));
+        }
+    return length;
+}
+
+TEST(a_close_view_keeps_the_lines_of_the_whole_one) {
+    dp_scene *scene = scene_of(rippled_ball(100));
+    double whole = 0;
+    for (int zoom = 1; zoom <= 5; zoom += 2) {
+        dp_drawing drawing = draw_scene(scene, "eye=0,0.4,5 target=0,0.4,0 ortho-height=%g", 2.3 / zoom);
+        double length = inner_length_near_middle(&drawing);
+        if (zoom == 1) whole = length;
+        require(whole > 0.3 && length > 0.9 * whole, "%g at zoom %d, against %g", length, zoom, whole);
+        dp_drawing_free(&drawing);
+    }
+    dp_scene_destroy(scene);
+}
+
 TEST(the_outline_is_one_loop_and_the_heaviest_line) {
     dp_drawing drawing = draw_shape(rippled_ball(100), "");
     const dp_stroke *outline = nearest_on_page(&drawing, ANY_LINE, 0, 0).stroke;
@@ -121,6 +144,7 @@ int main(void) {
         cmocka_unit_test(a_finer_mesh_of_one_shape_gives_the_same_drawing),
         cmocka_unit_test(more_pixels_give_the_same_drawing),
         cmocka_unit_test(each_step_of_detail_adds_ink),
+        cmocka_unit_test(a_close_view_keeps_the_lines_of_the_whole_one),
         cmocka_unit_test(the_outline_is_one_loop_and_the_heaviest_line),
         cmocka_unit_test(a_line_tapers_at_both_ends),
         cmocka_unit_test(noise_is_not_drawn),
