@@ -23,6 +23,9 @@ struct dp_rays {
     } surfaces[];
 };
 
+// Smaller scenes let Embree copy their vertices, which makes rays faster.
+enum { COMPACT_TRIANGLES = 300000 };
+
 // The quickest build suits the even triangles of a scan. A machined part's slivers repay a better tree.
 static enum RTCBuildQuality quality_for(const dp_surface *surface) {
     uint32_t machined = 0;
@@ -45,11 +48,14 @@ static void attach(RTCScene scene, RTCGeometry geometry, unsigned id) {
     rtcReleaseGeometry(geometry);
 }
 
-static RTCScene build_surface(RTCDevice device, const dp_surface *surface) {
+static RTCScene build_surface(RTCDevice device, const dp_surface *surface, bool compact) {
     enum RTCBuildQuality quality = quality_for(surface);
     RTCScene scene = new_scene(device, surface->deforms ? RTC_BUILD_QUALITY_LOW : quality);
     // Embree refits only within a dynamic scene of low quality. A copy of the vertices repays itself in one frame.
-    if (surface->deforms) rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_DYNAMIC);
+    if (surface->deforms)
+        rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_DYNAMIC);
+    else if (!compact)
+        rtcSetSceneFlags(scene, RTC_SCENE_FLAG_ROBUST);
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetGeometryBuildQuality(geometry, surface->deforms ? RTC_BUILD_QUALITY_REFIT : quality);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, surface->fields.points, 0,
@@ -68,12 +74,16 @@ static void set_transform(RTCGeometry instance, const dp_transform *t) {
 
 // Embree's calls accept the null handle that a failed one returns.
 static void build_world(dp_rays *rays, const dp_world *world) {
+    size_t triangles = 0;
+    for (size_t i = 0; i < world->surfaces.count; i++) triangles += world->surfaces.items[i].triangle_count;
     rays->scene = new_scene(rays->device, RTC_BUILD_QUALITY_MEDIUM);
     for (size_t i = 0; i < world->placements.count; i++) {
         const dp_placement *placement = world->placements.items + i;
         const dp_surface *surface = world->surfaces.items + placement->surface;
         struct indexed *shared = rays->surfaces + placement->surface;
-        if (!shared->scene) *shared = (struct indexed){build_surface(rays->device, surface), surface->version};
+        if (!shared->scene)
+            *shared = (struct indexed){build_surface(rays->device, surface, triangles >= COMPACT_TRIANGLES),
+                                       surface->version};
         RTCGeometry instance = rtcNewGeometry(rays->device, RTC_GEOMETRY_TYPE_INSTANCE);
         rtcSetGeometryInstancedScene(instance, shared->scene);
         set_transform(instance, &placement->to_world);
@@ -247,12 +257,4 @@ bool dp_nearest_surface(const dp_rays *rays, v3 point, float reach, dp_hit *hit)
         reach = hit->distance *= placement->scale;
     }
     return found;
-}
-
-dp_ray dp_ray_within(dp_ray ray, dp_half_space space) {
-    float height = height_in(space, ray.origin), climb = v3_dot(space.normal, ray.direction);
-    if (climb > 0) ray.near = dp_max(ray.near, -height / climb);
-    if (climb < 0) ray.far = dp_min(ray.far, -height / climb);
-    if (climb == 0 && height < 0) ray.far = ray.near;
-    return ray;
 }

@@ -1,6 +1,7 @@
 // Rays through the world, on Embree.
 #pragma once
 
+#include "kernels/facing.h"
 #include "surface/world.h"
 
 typedef struct dp_rays dp_rays;
@@ -36,4 +37,10 @@ bool dp_ray_hits_placement(const dp_rays *rays, dp_ray ray, uint32_t index, dp_h
 bool dp_nearest_surface(const dp_rays *rays, v3 point, float reach, dp_hit *hit);
 
 // The part of a ray that lies in a half-space.
-dp_ray dp_ray_within(dp_ray ray, dp_half_space space);
+static inline dp_ray dp_ray_within(dp_ray ray, dp_half_space space) {
+    float height = height_in(space, ray.origin), climb = v3_dot(space.normal, ray.direction);
+    if (climb > 0) ray.near = dp_max(ray.near, -height / climb);
+    if (climb < 0) ray.far = dp_min(ray.far, -height / climb);
+    if (climb == 0 && height < 0) ray.far = ray.near;
+    return ray;
+}

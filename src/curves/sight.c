@@ -21,11 +21,6 @@ static float dot_size(const dp_view *view, v3 point) {
     return dp_max(dp_dot_size(view, point), 3e-5f);
 }
 
-dp_ray dp_ray_in_view(const dp_view *view, dp_ray ray) {
-    for (int i = DP_BOUND_NEAR; i < view->bound_count; i++) ray = dp_ray_within(ray, view->bounds[i]);
-    return ray;
-}
-
 // A short ray through the surface, a little beyond a border or, with a negative `step`, a little within it.
 static dp_ray piercing(const dp_probe *probe, v3 normal, float step, float dot) {
     return (dp_ray){v3_step(v3_step(probe->point, probe->side, step * dot), normal, -SEAM_HEIGHT * dot), normal, 0,

@@ -38,4 +38,7 @@ dp_sight dp_look_at_point(const dp_observer *observer, v3 point, float bias);
 float dp_depth_behind(const dp_observer *observer, const dp_probe *probe);
 
 // The part of a ray that the near plane and the cutting plane leave.
-dp_ray dp_ray_in_view(const dp_view *view, dp_ray ray);
+static inline dp_ray dp_ray_in_view(const dp_view *view, dp_ray ray) {
+    for (int i = DP_BOUND_NEAR; i < view->bound_count; i++) ray = dp_ray_within(ray, view->bounds[i]);
+    return ray;
+}

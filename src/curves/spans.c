@@ -207,6 +207,7 @@ bool dp_find_spans(const dp_span_job *job, const uint32_t *links, size_t count) 
     job->memory->path.count = 0;
     for (size_t i = 0; i < count; i++) {
         const dp_segment *segment = job->segments + (links[i] >> DP_LINK_SHIFT);
+        if (i + 6 < count) DP_PREFETCH(job->segments, links[i + 6] >> DP_LINK_SHIFT);
         int reversed = links[i] & DP_LINK_REVERSED;
         dp_point ends[2] = {0};
         for (int k = 0; k < 2; k++)
