@@ -1,4 +1,4 @@
-// Scale comes from the shape and the page, never from the mesh: a finer mesh of one shape gives the same drawing.
+// Scale comes from the shape and the page, so that a finer mesh of one shape gives the same drawing.
 #include "lines/request.h"
 
 #include "lines/families.h"
