@@ -35,11 +35,14 @@ target_include_directories(drypoint PUBLIC include PRIVATE src)
 target_link_libraries(drypoint PRIVATE OpenMP::OpenMP_C m)
 
 # Each layer adds its sources and libraries. A layer includes only those before it.
-foreach(layer base options kernels scene import surface lines curves style annotations coherence export draw document)
+foreach(layer base options kernels scene import surface lines curves style annotations coherence export draw maps
+              document batch)
   add_subdirectory(src/${layer})
 endforeach()
 
 add_subdirectory(apps/cli)
+add_subdirectory(apps/editor)
+add_subdirectory(bench)
 add_subdirectory(examples)
 
 if(DRYPOINT_TESTS)

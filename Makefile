@@ -4,6 +4,7 @@
 #   make demo   draw a generated seashell
 #   make test   run the tests; with SANITIZE=ON, under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make sheet  draw the models in MODELS (../shared by default) from several sides, onto build/sheets
+#   make gpu-bench  build a benchmark that runs on a bare GPU machine
 #   make lint   check the C and the Python
 
 WERROR ?= OFF
@@ -22,7 +23,7 @@ TYPED_PYTHON = $(filter-out tests/%,$(call sources,*.py))
 VENV = build-lint
 READERS = build-readers
 
-.PHONY: all demo sheet test lint format clean
+.PHONY: all demo sheet gpu-bench test lint format clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +39,9 @@ demo: all
 sheet: all
 	@scripts/install-packages test
 	bench/contact_sheet.py $(MODELS) --drypoint $(BUILD)/drypoint --output $(BUILD)/sheets
+
+gpu-bench: all
+	$(COMPILE) --target gpu_bench
 
 test: $(READERS)/installed
 	@scripts/install-packages build test

@@ -114,3 +114,4 @@ status run_compare(const request *call);
 status run_plate(const request *call);
 status run_info(const request *call);
 status run_bench(const request *call);
+status run_devices(const request *call);

@@ -58,6 +58,9 @@ typedef enum dp_underlay { DP_UNDERLAY_NONE, DP_UNDERLAY_SHADING, DP_UNDERLAY_CU
 // Every instruction set gives the same drawing; DP_SIMD_AUTO takes the widest that the processor has.
 typedef enum dp_simd { DP_SIMD_AUTO, DP_SIMD_BASELINE, DP_SIMD_AVX2, DP_SIMD_AVX512 } dp_simd;
 
+// Where lines are found. DP_BACKEND_AUTO takes a GPU only where it wins, start-up counted.
+typedef enum dp_backend { DP_BACKEND_AUTO, DP_BACKEND_CPU, DP_BACKEND_OPENCL } dp_backend;
+
 typedef enum dp_light_kind {
     DP_LIGHT_HEAD,        // at the eye
     DP_LIGHT_DIRECTIONAL, // `vector` points towards the light, in world coordinates
@@ -175,6 +178,7 @@ typedef struct dp_options {
     dp_export output;
 
     // Machine. None of these changes the drawing.
+    dp_backend backend;
     int threads; // 0 for one a core
     dp_simd simd;
     bool cull; // skip parts of the surface that cannot hold a visible line

@@ -1,46 +1,16 @@
 // The pipeline: surfaces, prepared once; then for each view segments, curves and strokes.
-#include "drypoint/model.h"
+#include "draw/model.h"
 
-#include "annotations/annotator.h"
 #include "base/error.h"
 #include "base/parallel.h"
-#include "curves/refine.h"
-#include "curves/visible.h"
 #include "draw/frame.h"
 #include "lines/families.h"
 #include "lines/intersections.h"
 #include "scene/camera.h"
-#include "scene/player.h"
 #include "scene/scale.h"
 #include "style/strokes.h"
 #include "style/underlay.h"
 #include "surface/curviness.h"
-
-struct dp_model {
-    const dp_scene *scene;
-    dp_progress progress;
-
-    dp_player player;
-    bool built;
-    double crease_angle; // that the world was built with
-    uint32_t rest;       // the player's generation that it was built from
-    uint64_t pose;       // the player's version that it shows
-    dp_world world;
-    // What it is shaped to: the smoothing asked for (negative before any), whether that was automatic, and the result.
-    float smoothing;
-    bool automatic;
-    float feature_curvature;
-    dp_rays *rays;
-
-    dp_extractor extractor;
-    dp_visibility visibility;
-    dp_refiner refiner;
-    dp_curves curves;
-    dp_annotator annotator;
-    dp_goal goal;
-    dp_coherer *coherer; // of the stream that is drawing, or NULL
-    dp_style *ink;       // for options that have no style; made when first needed
-};
 
 dp_model *dp_model_create(const dp_scene *scene, const dp_progress *progress, dp_error *error) {
     dp_model *model = calloc(1, sizeof *model);

@@ -32,6 +32,7 @@ static const char *const coherence_names[] = {"off", "on", NULL};
 static const char *const svg_names[] = {"auto", "outlines", "centerlines", "plot", NULL};
 static const char *const pens_names[] = {"layer", "color", "one", NULL};
 static const char *const lift_names[] = {"z", "servo", NULL};
+static const char *const backend_names[] = {"auto", "cpu", "opencl", NULL};
 static const char *const simd_names[] = {"auto", "baseline", "avx2", "avx512", NULL};
 
 const char *const dp_view_names[] = {"front", "back", "left", "right", "top", "bottom", "iso", "three-quarter", NULL};
@@ -169,6 +170,8 @@ static const dp_option table[] = {
     {OPTION("Plotter", "pen-delay", NUMBER, output.plotter.pen_delay, "S", "auto"), .automatic = true, .max = 10,
      .unit = "seconds", .help = "The wait after the pen rises or falls in G-code; by default 0.2 for a servo."},
 
+    {OPTION("Machine", "backend", CHOICE, backend, "NAME", "auto"), .choices = backend_names,
+     .help = "Where lines are found. opencl takes a GPU, or else any OpenCL device; auto a GPU where it is faster."},
     {OPTION("Machine", "threads", INTEGER, threads, "N", "0"), .max = 1024,
      .help = "Threads to use; 0 for one a core. Any number gives the same drawing."},
     {OPTION("Machine", "simd", CHOICE, simd, "NAME", "auto"), .choices = simd_names,
