@@ -96,9 +96,9 @@ static status apply_help(request *call, const char *value) {
 
 static const flag flags[] = {
     {"output", 'o', TAKES_OUTPUT, "OUT", "The file to write; repeat it for more formats.", apply_output},
-    {"only", 0, 0, "NAME", "Show only this object or assembly; * stands for any characters. Repeat it for more.",
-     apply_only},
-    {"hide", 0, 0, "NAME", "Leave out this object or assembly, named in the same way.", apply_hide},
+    {"only", 0, TAKES_MODEL, "NAME",
+     "Show only this object or assembly; * stands for any characters. Repeat it for more.", apply_only},
+    {"hide", 0, TAKES_MODEL, "NAME", "Leave out this object or assembly, named in the same way.", apply_hide},
     {"scalars", 0, TAKES_DRAWING, "FILE", "A text file with one number for each vertex. Implies --shading scalar.",
      apply_scalars},
     {"shading", 0, TAKES_SHADINGS, "A,B,...", "One shading as for draw, or several, each in a panel of its own.",
@@ -120,6 +120,7 @@ bool takes_flag(const command *chosen, const flag *row) {
 }
 
 bool takes_option(const command *chosen, const dp_option *option) {
+    if (!(chosen->takes & TAKES_MODEL)) return false;
     const flag *own;
     for (size_t i = 0; (own = flag_at(i)); i++)
         if (takes_flag(chosen, own) && strcmp(own->name, option->name) == 0) return false;
@@ -197,6 +198,11 @@ static status read_words(poptContext context, const table *known, const command 
 }
 
 static status complete(const command *chosen, request *call) {
+    if (chosen->run == run_edit) return STATUS_OK; // the editor opens its own files, and may start with none
+    if (!(chosen->takes & TAKES_MODEL))
+        return call->models.count ? complain(STATUS_WRONG_CALL, "unexpected \"%.200s\": drypoint %s takes no model",
+                                             call->models.items[0], chosen->name)
+                                  : STATUS_OK;
     bool lacks_output = chosen->takes & TAKES_OUTPUT && call->outputs.count == 0;
     if (call->models.count == 0 || lacks_output)
         return complain(STATUS_WRONG_CALL, "no %s: expected drypoint %s %s", call->models.count ? "output" : "model",
@@ -212,8 +218,10 @@ static status complete(const command *chosen, request *call) {
 }
 
 status parse_request(const command *chosen, int argc, const char **argv, request *call) {
-    *call = (request){
-        .options = dp_options_default(), .views = 24, .frames_itself = chosen->takes & (TAKES_LAYOUT | TAKES_SHADINGS)};
+    *call = (request){.arguments = argv,
+                      .options = dp_options_default(),
+                      .views = 24,
+                      .frames_itself = chosen->takes & (TAKES_LAYOUT | TAKES_SHADINGS)};
     table known = {0};
     fill_table(&known, chosen);
     unsetenv("POSIXLY_CORRECT"); // with which popt would take every flag after the model for another model

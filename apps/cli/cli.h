@@ -13,6 +13,7 @@ typedef struct words {
 
 // What the command line asks for.
 typedef struct request {
+    const char **arguments; // as typed, from the command's name on; ends with NULL
     words models, outputs, only, hide;
     dp_options options;
     words settings;        // the name and the value of each option that a flag set
@@ -38,6 +39,7 @@ enum {
     TAKES_VIEWS = 1 << 3,
     TAKES_SHADINGS = 1 << 4,
     TAKES_LAYOUT = 1 << 5,
+    TAKES_MODEL = 1 << 6, // files, with the flags that select and pose them
 };
 
 typedef struct command {
@@ -114,4 +116,5 @@ status run_compare(const request *call);
 status run_plate(const request *call);
 status run_info(const request *call);
 status run_bench(const request *call);
+status run_edit(const request *call);
 status run_devices(const request *call);

@@ -54,7 +54,8 @@ static void print_options(const command *chosen) {
 }
 
 void print_help(const command *chosen) {
-    printf("Usage: drypoint %s %s [FLAGS]\n%s\n\n", chosen->name, chosen->usage, chosen->summary);
+    printf("Usage: drypoint %s %s%s[FLAGS]\n%s\n\n", chosen->name, chosen->usage, *chosen->usage ? " " : "",
+           chosen->summary);
     const flag *row;
     for (size_t i = 0; (row = flag_at(i)); i++)
         if (takes_flag(chosen, row)) print_flag(row);
@@ -74,6 +75,6 @@ void print_overview(const command *commands, size_t count) {
          "  drypoint draw part.stl -o part.svg --style technical --hidden dashed --view iso --ortho --size a4\n"
          "  drypoint animate fox.glb -o walk.mp4 --clip Walk --loop --frames 96\n"
          "\nThese flags shape a drawing. For a command's own, see drypoint COMMAND --help.");
-    print_options(&(command){.takes = TAKES_DRAWING});
+    print_options(&(command){.takes = TAKES_MODEL | TAKES_DRAWING});
     puts("\nThe exit status is 0 on success, 1 for bad input or a failure, and 2 for a wrong call.");
 }

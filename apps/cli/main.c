@@ -6,19 +6,24 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { DRAWS = TAKES_MODEL | TAKES_DRAWING };
+
 static const command commands[] = {
     {"draw", "MODEL... -o OUT", "Make one drawing: .svg, .png, .pdf, .dxf, .hpgl, .gcode, .json or .drypoint.",
-     TAKES_DRAWING | TAKES_OUTPUT, run_draw},
+     DRAWS | TAKES_OUTPUT, run_draw},
     {"animate", "MODEL... -o OUT",
      "Draw a clip or a turntable; OUT ends in .mp4, .webm or .gif, or is like frames/%04d.svg.",
-     TAKES_DRAWING | TAKES_OUTPUT | TAKES_JSON, run_animate},
+     DRAWS | TAKES_OUTPUT | TAKES_JSON, run_animate},
     {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
-     TAKES_DRAWING | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
+     DRAWS | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
     {"plate", "MODEL... -o OUT", "Set aligned views on one page at one scale, for a find or a part (--layout).",
-     TAKES_DRAWING | TAKES_OUTPUT | TAKES_LAYOUT, run_plate},
-    {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_JSON, run_info},
+     DRAWS | TAKES_OUTPUT | TAKES_LAYOUT, run_plate},
+    {"edit", "[MODEL|DOCUMENT]", "Open the editor, with any flags of draw as its start.", DRAWS, run_edit},
+    {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_MODEL | TAKES_JSON,
+     run_info},
     {"bench", "MODEL...", "Time loading, preparing and drawing, over an orbit of the model.",
-     TAKES_DRAWING | TAKES_JSON | TAKES_VIEWS, run_bench},
+     DRAWS | TAKES_JSON | TAKES_VIEWS, run_bench},
+    {"devices", "", "List the processor and the OpenCL devices that can find lines.", TAKES_JSON, run_devices},
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -11,7 +12,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from harness import BUILD, ROOT, drawn, ink_of, lumpy_ball, points_of, run, write_ply
+from harness import BUILD, ROOT, drawn, ink_of, lumpy_ball, points_of, refused, run, write_ply
 from PIL import Image
 
 
@@ -180,3 +181,16 @@ def test_the_examples_run():
     run("shell.ply", program="examples/seashell")
     assert int(run("shell.ply", "shell.svg", program="examples/draw").stdout.split()[0]) > 100
     assert "missing.ply" in run("missing.ply", "shell.svg", program="examples/draw", status=1).stderr
+
+
+def test_devices_takes_no_model():
+    refused(2, "devices", "ball.ply", saying=["takes no model"])
+
+
+def test_edit_starts_the_editor_beside_the_command():
+    command = Path(shutil.copy(BUILD / "drypoint", "."))
+    assert "the editor is not installed" in run("edit", program=command.resolve(), status=1).stderr
+    Path("drypoint-editor").write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
+    Path("drypoint-editor").chmod(0o755)
+    words = ["a b.ply", "--detail", "0.7"]
+    assert run("edit", *words, program=command.resolve()).stdout.splitlines() == words
