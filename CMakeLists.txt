@@ -1,13 +1,15 @@
 cmake_minimum_required(VERSION 3.22)
-project(drypoint VERSION 0.1.0 DESCRIPTION "Line drawings from 3D models" LANGUAGES C)
+project(drypoint VERSION 0.1.0 DESCRIPTION "Line drawings from 3D models" LANGUAGES NONE)
 
 option(DRYPOINT_WERROR "Treat warnings as errors" OFF)
 option(DRYPOINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(DRYPOINT_TESTS "Build the tests" OFF)
+set(DRYPOINT_PYTHON "" CACHE FILEPATH "A Python that has cffi, to build the Python package with")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+include(cmake/requirements.cmake)
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -27,7 +29,6 @@ if(DRYPOINT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED)
 
 add_library(drypoint STATIC)
@@ -40,10 +41,19 @@ foreach(layer base options kernels scene import surface lines curves style annot
   add_subdirectory(src/${layer})
 endforeach()
 
+include(GNUInstallDirs)
+include(cmake/shared.cmake)
 add_subdirectory(apps/cli)
-add_subdirectory(apps/editor)
-add_subdirectory(bench)
-add_subdirectory(examples)
+
+# scikit-build-core sets SKBUILD, and installs the Python package alone.
+if(SKBUILD OR DRYPOINT_PYTHON)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  add_subdirectory(apps/editor)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+endif()
 
 if(DRYPOINT_TESTS)
   enable_testing()

@@ -17,10 +17,12 @@ export CMAKE_GENERATOR ?= Ninja
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING -DDRYPOINT_WERROR=$(WERROR) -DDRYPOINT_SANITIZE=$(SANITIZE)
 COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 
-SOURCE_FOLDERS = $(wildcard include src apps bench examples scripts tests)
+SOURCE_FOLDERS = $(wildcard include src apps bench examples packaging python scripts tests)
 sources = $(sort $(shell find $(SOURCE_FOLDERS) -name '$(1)'))
-TYPED_PYTHON = $(filter-out tests/%,$(call sources,*.py))
-VENV = build-lint
+# mypy reads the package from the build, where its generated modules are.
+TYPED_PYTHON = $(filter-out tests/% python/drypoint/%,$(call sources,*.py)) $(BUILD)/python/drypoint
+VENV = build-venv
+WITH_TESTS = -DDRYPOINT_TESTS=ON -DDRYPOINT_PYTHON=$(if $(filter ON,$(SANITIZE)),,$(abspath $(VENV))/bin/python)
 READERS = build-readers
 
 .PHONY: all demo sheet gpu-bench test lint format clean
@@ -43,15 +45,15 @@ sheet: all
 gpu-bench: all
 	$(COMPILE) --target gpu_bench
 
-test: $(READERS)/installed
+test: $(READERS)/installed $(VENV)/installed
 	@scripts/install-packages build test
-	$(CONFIGURE) -DDRYPOINT_TESTS=ON
+	$(CONFIGURE) $(WITH_TESTS)
 	$(COMPILE)
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error
 
 lint: $(VENV)/installed
 	@scripts/install-packages build test lint
-	$(CONFIGURE) -DDRYPOINT_TESTS=ON
+	$(CONFIGURE) $(WITH_TESTS)
 	@echo clang-format
 	@clang-format --dry-run --Werror $(call sources,*.[ch])
 	@echo clang-tidy
@@ -59,16 +61,17 @@ lint: $(VENV)/installed
 		xargs -P $(JOBS) -n 1 clang-tidy -p $(BUILD) --quiet --extra-arg=-fno-caret-diagnostics
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check $(call sources,*.py)
-	$(if $(TYPED_PYTHON),$(VENV)/bin/mypy $(TYPED_PYTHON))
+	$(COMPILE) --target python_package
+	$(VENV)/bin/mypy $(TYPED_PYTHON)
 
 format: $(VENV)/installed
 	@clang-format -i $(call sources,*.[ch])
 	$(VENV)/bin/ruff format $(call sources,*.py)
 
-$(VENV)/installed: scripts/lint-requirements.txt
+$(VENV)/installed: scripts/requirements.txt
 $(READERS)/installed: tests/readers/requirements.txt
 $(VENV)/installed $(READERS)/installed:
-	@scripts/install-packages $(if $(filter $(VENV),$(@D)),lint,test)
+	@scripts/install-packages test
 	/usr/bin/python3 -m venv $(@D)
 	$(@D)/bin/pip install --quiet --no-compile --requirement $<
 	@touch $@

@@ -10,6 +10,19 @@ function(drypoint_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# A pytest module that imports the Python package, as the test FOLDER_MODULE. The sanitizers' build has no package.
+function(drypoint_python_test module)
+  if(NOT DRYPOINT_PYTHON)
+    return()
+  endif()
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  get_filename_component(name ${module} NAME_WE)
+  add_test(NAME ${folder}_${name} COMMAND ${DRYPOINT_PYTHON} -m pytest -q -rs -p no:cacheprovider
+                                          ${CMAKE_CURRENT_SOURCE_DIR}/${module})
+  set_tests_properties(${folder}_${name} PROPERTIES ENVIRONMENT "DRYPOINT_BUILD=${PROJECT_BINARY_DIR};\
+PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/tests/cli")
+endfunction()
+
 # Analytic meshes and measures of drawings: target_link_libraries(NAME PRIVATE shapes).
 add_library(shapes STATIC shapes.c)
 target_include_directories(shapes PRIVATE ${PROJECT_SOURCE_DIR}/src)

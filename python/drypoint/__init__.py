@@ -1,0 +1,40 @@
+"""Line drawings from 3D models.
+
+model = drypoint.load("bunny.ply")          # or drypoint.Model(vertices, faces)
+drawing = model.draw(view=(30, 15), lines=["contour", "pel"])
+drawing.strokes[0].xy                       # a NumPy array
+drawing.save("bunny.svg")
+
+`help(drypoint.Options)` lists the keywords, and `drypoint draw --help` explains them.
+"""
+
+from ._animation import Animation, save_film
+from ._camera import Camera
+from ._documents import Annotation
+from ._drawing import Drawing, Points, Stroke, Strokes
+from ._errors import Error, InputError, MissingFileError, OptionError, OutOfMemoryError, OutputError
+from ._keywords import VERSION, Options
+from ._model import Model, load
+from ._page import Sheet
+
+__version__ = VERSION
+__all__ = [
+    "Animation",
+    "Annotation",
+    "Camera",
+    "Drawing",
+    "Error",
+    "InputError",
+    "MissingFileError",
+    "Model",
+    "OptionError",
+    "Options",
+    "OutOfMemoryError",
+    "OutputError",
+    "Points",
+    "Sheet",
+    "Stroke",
+    "Strokes",
+    "load",
+    "save_film",
+]

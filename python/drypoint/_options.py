@@ -1,0 +1,125 @@
+"""From keywords to a dp_options, by the library's table."""
+
+from __future__ import annotations
+
+import difflib
+import functools
+import json
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ._camera import Camera
+from ._errors import OptionError
+from ._library import Handle, call, decode, encode, ffi, lib, rows, take_text
+
+ROWS: dict[str, Any] = {decode(row.name).replace("-", "_"): row for row in rows(lib.dp_option_at)}
+_PRESETS = frozenset(map(decode, rows(lib.dp_style_preset)))
+_OPTIONS = ffi.typeof("dp_options *")
+_DEFAULTS = lib.dp_options_default()  # it owns nothing, so it can be copied
+_READERS: dict[int, Any] = {lib.DP_OPTION_SWITCH: "on".__eq__, lib.DP_OPTION_INTEGER: int, lib.DP_OPTION_NUMBER: float}
+_NAMING = (lib.DP_OPTION_CHOICE, lib.DP_OPTION_CHOICES, lib.DP_OPTION_PER_CHOICE, lib.DP_OPTION_VIEW)
+
+
+def _row(keyword: str) -> Any:
+    if keyword not in ROWS:
+        near = difflib.get_close_matches(str(keyword), ROWS, 1)
+        advice = f"did you mean {near[0]!r}?" if near else f"expected one of {', '.join(ROWS)}"
+        raise TypeError(f"unknown option {keyword!r}: {advice}")
+    return ROWS[keyword]
+
+
+def _words(value: Any, separator: str = ",") -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, int | float):
+        return repr(float(value)).removesuffix(".0")
+    if isinstance(value, tuple | list):
+        return separator.join(map(_words, value))
+    if isinstance(value, bytes | os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}={_words(each)}" for name, each in value.items())
+    if hasattr(value, "tolist"):  # arrays, their scalars, and tensors
+        return _words(float(value) if isinstance(value, np.floating) else value.tolist(), separator)
+    return _words(list(value), separator) if isinstance(value, Iterable) else str(value)
+
+
+def texts(keyword: str, value: object) -> list[str]:
+    """A value as the command takes it: a text for each use of its flag."""
+    kind = _row(keyword).type
+    if kind == lib.DP_OPTION_LIGHT and isinstance(value, tuple | list):
+        return [_words(light) for light in value]
+    if kind == lib.DP_OPTION_PAGE:
+        return [_words((value, value) if isinstance(value, int | np.integer) else value, "x")]
+    return [_words(value).replace("_", "-") if kind in _NAMING else _words(value)]
+
+
+@functools.lru_cache(16)
+def _fixed_style(make: Any, text: str) -> Handle:
+    return Handle(call(make, encode(text)), lib.dp_style_destroy)
+
+
+def _style(value: object) -> Handle:
+    if isinstance(value, Mapping):
+        try:
+            return _fixed_style(lib.dp_style_parse, json.dumps(dict(value), default=lambda array: array.tolist()))
+        except AttributeError as error:
+            raise OptionError(f"invalid style: expected what JSON can hold; {error}") from None
+    name = _words(value)
+    if name in _PRESETS:
+        return _fixed_style(lib.dp_style_load, name)
+    return Handle(call(lib.dp_style_load, encode(name)), lib.dp_style_destroy)  # a file may change between drawings
+
+
+def _free(options: Any, free: Any = lib.dp_options_free, null: Any = ffi.NULL) -> None:
+    options.style = null  # borrowed
+    free(options)
+
+
+class Settings(Handle):
+    """A dp_options in `pointer`. Each layer of keywords overrules those before it, as flags overrule a document."""
+
+    __slots__ = ("_style",)
+
+    def __init__(self, *layers: Mapping[str, Any]) -> None:
+        super().__init__(ffi.new(_OPTIONS, _DEFAULTS), _free)
+        overrules = False
+        for layer in layers:
+            given = {keyword: value for keyword, value in layer.items() if _row(keyword) and value is not None}
+            for keyword in given if overrules else ():
+                lib.dp_options_yield_to(self.pointer, ROWS[keyword].name)
+            for keyword, value in given.items():
+                self.set(keyword, value)
+            overrules |= bool(given)
+
+    def set(self, keyword: str, value: object) -> None:
+        if keyword == "style":
+            self._style = _style(value)
+            self.pointer.style = self._style.pointer
+        elif keyword == "camera" and isinstance(value, Camera):
+            value.apply(self.pointer)
+        else:
+            for text in texts(keyword, value):
+                call(lib.dp_options_set, self.pointer, ROWS[keyword].name, encode(text))
+
+
+def keywords_of(options: Any) -> dict[str, Any]:
+    """The keywords that make a dp_options from the defaults."""
+    defaults = ffi.addressof(_DEFAULTS)
+    keywords: dict[str, Any] = {}
+    for keyword, row in ROWS.items():
+        text = take_text(lib.dp_options_get(options, row.name, 0))
+        if row.type == lib.DP_OPTION_STYLE and text is None:
+            keywords[keyword] = json.loads(take_text(lib.dp_style_json(options.style)) or "")
+        elif row.type == lib.DP_OPTION_LIGHT and text is not None:
+            keywords[keyword] = [
+                take_text(lib.dp_options_get(options, row.name, i)) for i in range(options.light_count)
+            ]
+        elif text != take_text(lib.dp_options_get(defaults, row.name, 0)):
+            keywords[keyword] = _READERS.get(row.type, str)(text)
+    return keywords
