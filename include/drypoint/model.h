@@ -12,3 +12,6 @@ void dp_model_destroy(dp_model *model);
 
 // Draws one view. A model serves one call at a time; separate models are independent.
 bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_drawing *drawing, dp_error *error);
+
+// While it is held, views keep the smoothing that the model has, whatever the options ask: a quick draft for a slider.
+void dp_model_hold_smoothing(dp_model *model, bool hold);

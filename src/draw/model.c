@@ -65,6 +65,11 @@ static bool pose_world(dp_model *model, uint64_t version, dp_workers workers, dp
     return model->built || dp_fail_memory(error);
 }
 
+bool dp_model_pose(dp_model *model, const dp_options *options, dp_error *error) {
+    dp_workers workers = {dp_kernels_for(DP_SIMD_AUTO), dp_thread_count(options->threads)};
+    return build_world(model, options, workers, error) && pose_world(model, model->player.version, workers, error);
+}
+
 // At rest, so that it does not depend on which pose comes first.
 static bool paint_smoothing(dp_model *model, const dp_annotations *set, const dp_view *view, dp_workers workers,
                             dp_error *error) {
@@ -74,7 +79,12 @@ static bool paint_smoothing(dp_model *model, const dp_annotations *set, const dp
            (dp_paint_smoothing(&model->annotator, set, &model->world, view) || dp_fail_memory(error));
 }
 
+void dp_model_hold_smoothing(dp_model *model, bool hold) {
+    model->holds_smoothing = hold;
+}
+
 static bool shape_world(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
+    if (model->holds_smoothing && model->smoothing >= 0) return true;
     bool automatic = request->options->smooth == DP_AUTO;
     if (model->smoothing == request->smoothing && model->automatic == automatic) return true;
     model->smoothing = -1;

@@ -22,6 +22,7 @@ struct dp_model {
     float smoothing;
     bool automatic;
     float feature_curvature;
+    bool holds_smoothing; // see dp_model_hold_smoothing
     dp_rays *rays;
 
     dp_extractor extractor;
@@ -33,3 +34,6 @@ struct dp_model {
     dp_coherer *coherer; // of the stream that is drawing, or NULL
     dp_style *ink;       // for options that have no style; made when first needed
 };
+
+// Builds the world and gives it the options' pose, without preparing any lines.
+bool dp_model_pose(dp_model *model, const dp_options *options, dp_error *error);
