@@ -48,6 +48,25 @@ static status apply_title(request *call, const char *value) {
     return set_word(&call->title, value);
 }
 
+static status apply_intrinsics(request *call, const char *value) {
+    return set_word(&call->intrinsics, value);
+}
+
+static status apply_pose(request *call, const char *value) {
+    call->pose_inverted = false;
+    return set_word(&call->pose, value);
+}
+
+static status apply_extrinsics(request *call, const char *value) {
+    call->pose_inverted = true;
+    return set_word(&call->pose, value);
+}
+
+static status apply_maps(request *call, const char *value) {
+    dp_error error;
+    return dp_map_files_add(&call->maps, value, &error) ? STATUS_OK : report_error(&error);
+}
+
 static status apply_layout(request *call, const char *value) {
     for (call->layout = 0; call->layout < DP_LAYOUT_COUNT; call->layout++)
         if (strcasecmp(value, dp_layout_name(call->layout)) == 0) return STATUS_OK;
@@ -94,21 +113,34 @@ static status apply_help(request *call, const char *value) {
     return STATUS_OK;
 }
 
+static const char *const map_names[] = {"depth", "normal", "object", "mask", "all", NULL};
+static const char *const layouts[] = {"find", "first-angle", "third-angle", NULL};
+
 static const flag flags[] = {
-    {"output", 'o', TAKES_OUTPUT, "OUT", "The file to write; repeat it for more formats.", apply_output},
+    {"output", 'o', TAKES_OUTPUT, "OUT", "The file to write; repeat it for more formats.", apply_output, NULL},
+    {"maps", 0, TAKES_MAPS, "A,B,...",
+     "Aligned maps beside each drawing: depth, normal, object, mask or all. Each may end in .npy, .npz or .png.",
+     apply_maps, map_names},
     {"only", 0, TAKES_MODEL, "NAME",
-     "Show only this object or assembly; * stands for any characters. Repeat it for more.", apply_only},
-    {"hide", 0, TAKES_MODEL, "NAME", "Leave out this object or assembly, named in the same way.", apply_hide},
+     "Show only this object or assembly; * stands for any characters. Repeat it for more.", apply_only, NULL},
+    {"hide", 0, TAKES_MODEL, "NAME", "Leave out this object or assembly, named in the same way.", apply_hide, NULL},
     {"scalars", 0, TAKES_DRAWING, "FILE", "A text file with one number for each vertex. Implies --shading scalar.",
-     apply_scalars},
+     apply_scalars, NULL},
+    {"intrinsics", 0, TAKES_PINHOLE, "FX,FY,CX,CY", "The lens in pixels, in place of --fov; see --convention.",
+     apply_intrinsics, NULL},
+    {"pose", 0, TAKES_PINHOLE, "MATRIX", "From the camera to the world: 12 or 16 numbers, row by row.", apply_pose,
+     NULL},
+    {"extrinsics", 0, TAKES_PINHOLE, "MATRIX", "Its inverse, from the world to the camera, in place of --pose.",
+     apply_extrinsics, NULL},
     {"shading", 0, TAKES_SHADINGS, "A,B,...", "One shading as for draw, or several, each in a panel of its own.",
-     apply_shadings},
+     apply_shadings, NULL},
     {"layout", 0, TAKES_LAYOUT, "NAME",
-     "find (the default): six views and a section. first-angle or third-angle: three views of a part.", apply_layout},
-    {"title", 0, TAKES_LAYOUT, "TEXT", "The plate's title; by default the model's name.", apply_title},
-    {"views", 0, TAKES_VIEWS, "N", "How many views to time; 24 by default.", apply_views},
-    {"json", 0, TAKES_JSON, NULL, "Print JSON.", apply_json},
-    {"help", 'h', 0, NULL, "Show this help.", apply_help},
+     "find (the default): six views and a section. first-angle or third-angle: three views of a part.", apply_layout,
+     layouts},
+    {"title", 0, TAKES_LAYOUT, "TEXT", "The plate's title; by default the model's name.", apply_title, NULL},
+    {"views", 0, TAKES_VIEWS, "N", "How many views to time; 24 by default.", apply_views, NULL},
+    {"json", 0, TAKES_JSON, NULL, "Print JSON.", apply_json, NULL},
+    {"help", 'h', 0, NULL, "Show this help.", apply_help, NULL},
 };
 
 const flag *flag_at(size_t index) {
@@ -166,14 +198,23 @@ static void fill_table(table *known, const command *chosen) {
     }
 }
 
+status set_option(request *call, const char *name, const char *value) {
+    dp_error error;
+    if (!dp_options_set(&call->options, name, value, &error)) return report_error(&error);
+    status result = add_word(&call->settings, name);
+    return result == STATUS_OK ? add_word(&call->settings, value) : result;
+}
+
+bool is_set(const request *call, const char *option) {
+    for (size_t i = 0; i < call->settings.count; i += 2)
+        if (strcmp(call->settings.items[i], option) == 0) return true;
+    return false;
+}
+
 static status apply(request *call, const meaning *meant, const char *value) {
     if (meant->own) return meant->own->apply(call, value);
     call->shading_given |= strcmp(meant->option->name, "shading") == 0;
-    dp_error error;
-    if (meant->value) value = meant->value;
-    if (!dp_options_set(&call->options, meant->option->name, value, &error)) return report_error(&error);
-    status result = add_word(&call->settings, meant->option->name);
-    return result == STATUS_OK ? add_word(&call->settings, value) : result;
+    return set_option(call, meant->option->name, meant->value ? meant->value : value);
 }
 
 static status refuse_flag(const table *known, const command *chosen, const char *word, int fault) {
@@ -209,6 +250,7 @@ static status complete(const command *chosen, request *call) {
                         chosen->name, chosen->usage);
     call->writes_documents = chosen->run == run_draw;
     status opened = open_document(call);
+    if (opened == STATUS_OK) opened = settle_camera(call);
     if (opened != STATUS_OK) return opened;
     if (call->scalars && !call->shading_given) call->options.shading = DP_SHADING_SCALAR;
     if (!call->scalars && (call->shadings | DP_SHADING_BIT(call->options.shading)) & DP_SHADING_BIT(DP_SHADING_SCALAR))
@@ -247,5 +289,7 @@ void free_request(request *call) {
     free(call->document_path);
     free(call->scalars);
     free(call->title);
+    free(call->intrinsics);
+    free(call->pose);
     dp_options_free(&call->options);
 }

@@ -21,8 +21,11 @@ typedef struct request {
     char *document_path;
     bool writes_documents;
     bool shading_given;
-    uint32_t shadings; // DP_SHADING_BIT of each, if there are several to compare
-    char *scalars;     // a file, or NULL
+    uint32_t shadings;       // DP_SHADING_BIT of each, if there are several to compare
+    char *scalars;           // a file, or NULL
+    char *intrinsics, *pose; // as typed, or NULL
+    bool pose_inverted;      // it was given as extrinsics
+    dp_map_files maps;
     dp_layout layout;
     char *title;        // or NULL
     bool frames_itself; // the command needs no camera
@@ -40,6 +43,8 @@ enum {
     TAKES_SHADINGS = 1 << 4,
     TAKES_LAYOUT = 1 << 5,
     TAKES_MODEL = 1 << 6, // files, with the flags that select and pose them
+    TAKES_PINHOLE = 1 << 7,
+    TAKES_MAPS = 1 << 8,
 };
 
 typedef struct command {
@@ -56,6 +61,7 @@ typedef struct flag {
     const char *placeholder; // NULL if it has no value
     const char *help;
     status (*apply)(request *call, const char *value);
+    const char *const *choices; // ends with NULL; or NULL
 } flag;
 
 // arguments.c
@@ -65,9 +71,17 @@ bool takes_option(const command *chosen, const dp_option *option);
 // `argv[0]` is the command's name. Free the request whatever the status.
 status parse_request(const command *chosen, int argc, const char **argv, request *call);
 void free_request(request *call);
+status set_option(request *call, const char *name, const char *value); // as its flag would
+bool is_set(const request *call, const char *option);                  // by a flag
 status add_word(words *list, const char *word);
 void free_words(words *list);
 status out_of_memory(void);
+
+// commands.c
+const command *command_at(size_t index); // NULL past the last
+
+// cameras.c
+status settle_camera(request *call); // turns intrinsics and a pose into options
 
 // documents.c
 status open_document(request *call); // if one is among the models
@@ -75,7 +89,7 @@ status attach_document(const request *call, dp_model *model);
 bool write_document(const request *call, const dp_camera *camera, const char *path, dp_error *error);
 
 // help.c
-void print_overview(const command *commands, size_t count);
+void print_overview(void);
 void print_help(const command *chosen);
 
 // terminal.c
@@ -105,6 +119,7 @@ status report_drawing_error(const request *call, const dp_error *error); // name
 // outputs.c
 status check_outputs(const request *call);
 status save_outputs(const request *call, const dp_sheet *sheet);
+status save_maps(const request *call, const dp_maps *maps);
 // Between these two an interrupt waits, so that no file stays behind under its temporary name.
 void hold_interrupts(void);
 void release_interrupts(void);

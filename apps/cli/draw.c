@@ -18,6 +18,16 @@ static status save_drawing(const request *call, const dp_drawing *drawing) {
     return result;
 }
 
+static status draw_maps(const request *call, const subject *opened) {
+    dp_maps maps = {0};
+    dp_error error;
+    status result = dp_draw_maps(opened->model, &call->options, &opened->camera, call->maps.maps, &maps, &error)
+                        ? save_maps(call, &maps)
+                        : report_drawing_error(call, &error);
+    dp_maps_free(&maps);
+    return result;
+}
+
 static status draw_subject(const request *call, const subject *opened) {
     dp_drawing drawing = {0};
     dp_error error;
@@ -25,7 +35,7 @@ static status draw_subject(const request *call, const subject *opened) {
                         ? save_drawing(call, &drawing)
                         : report_drawing_error(call, &error);
     dp_drawing_free(&drawing);
-    return result;
+    return result == STATUS_OK && call->maps.count ? draw_maps(call, opened) : result;
 }
 
 status run_draw(const request *call) {

@@ -62,12 +62,13 @@ void print_help(const command *chosen) {
     print_options(chosen);
 }
 
-void print_overview(const command *commands, size_t count) {
+void print_overview(void) {
     puts("Usage: drypoint COMMAND MODEL... [FLAGS]\nLine drawings from 3D models.\n\nCommands:");
-    for (size_t i = 0; i < count; i++) {
+    const command *each;
+    for (size_t i = 0; (each = command_at(i)); i++) {
         char term[80];
-        snprintf(term, sizeof term, "%s %s", commands[i].name, commands[i].usage);
-        print_entry(term, commands[i].summary);
+        snprintf(term, sizeof term, "%s %s", each->name, each->usage);
+        print_entry(term, each->summary);
     }
     puts("\nExamples:\n"
          "  drypoint draw bunny.ply -o bunny.svg\n"

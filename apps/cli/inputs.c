@@ -1,59 +1,7 @@
 // From a request's files to a scene, a camera and a model.
 #include "cli.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-#define SEPARATORS " \t\r\n,"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-// Passes the line's numbers, as doubles, to `numbers`. A # starts a comment. False for a word that is not a number.
-static bool read_line(const char *line, size_t length, FILE *numbers) {
-    const char *end = line + length;
-    if (strncmp(line, BYTE_ORDER_MARK, 3) == 0) line += 3;
-    for (line += strspn(line, SEPARATORS); line < end && *line != '#'; line += strspn(line, SEPARATORS)) {
-        char *after;
-        double number = strtod(line, &after);
-        if (after == line || !strchr(SEPARATORS "#", *after)) return false;
-        fwrite(&number, sizeof number, 1, numbers);
-        line = after;
-    }
-    return true;
-}
-
-static status read_numbers(const char *path, FILE *numbers) {
-    FILE *file = fopen(path, "r");
-    char *line = NULL;
-    size_t room = 0, line_number = 0;
-    status result = STATUS_OK;
-    for (ssize_t length; file && result == STATUS_OK && (length = getline(&line, &room, file)) >= 0;) {
-        line_number++;
-        if (!read_line(line, (size_t)length, numbers))
-            result = complain(STATUS_FAILED, "%s, line %zu: expected numbers as plain text", path, line_number);
-    }
-    if (result == STATUS_OK && (!file || !feof(file)))
-        result = complain(STATUS_FAILED, "%s: cannot read: %s", path, strerror(errno));
-    free(line);
-    if (file) fclose(file);
-    return result;
-}
-
-static status load_scalars(dp_scene *scene, const char *path) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *numbers = open_memstream(&bytes, &size);
-    status result = numbers ? read_numbers(path, numbers) : STATUS_OK;
-    bool held = numbers && !ferror(numbers);
-    if (numbers) held &= fclose(numbers) == 0;
-    if (result == STATUS_OK && !held) result = complain(STATUS_FAILED, "%s: out of memory", path);
-    dp_error error;
-    if (result == STATUS_OK && !dp_scene_set_scalars(scene, path, (const double *)bytes, size / sizeof(double), &error))
-        result = report_error(&error);
-    free(bytes);
-    return result;
-}
 
 dp_selection selection_of(const request *call) {
     return (dp_selection){(const char *const *)call->only.items, call->only.count,
@@ -69,7 +17,7 @@ status load_scene(const request *call, dp_scene **scene) {
     dp_selection selection = selection_of(call);
     if ((call->only.count || call->hide.count) && !dp_scene_select(*scene, &selection, &error))
         return report_error(&error);
-    return call->scalars ? load_scalars(*scene, call->scalars) : STATUS_OK;
+    return !call->scalars || dp_scene_load_scalars(*scene, call->scalars, &error) ? STATUS_OK : report_error(&error);
 }
 
 static status open_subject(const request *call, subject *opened) {

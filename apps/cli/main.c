@@ -6,34 +6,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DRAWS = TAKES_MODEL | TAKES_DRAWING };
-
-static const command commands[] = {
-    {"draw", "MODEL... -o OUT", "Make one drawing: .svg, .png, .pdf, .dxf, .hpgl, .gcode, .json or .drypoint.",
-     DRAWS | TAKES_OUTPUT, run_draw},
-    {"animate", "MODEL... -o OUT",
-     "Draw a clip or a turntable; OUT ends in .mp4, .webm or .gif, or is like frames/%04d.svg.",
-     DRAWS | TAKES_OUTPUT | TAKES_JSON, run_animate},
-    {"compare", "MODEL... -o OUT", "Set line families (--lines) or shadings (--shading) side by side, at equal ink.",
-     DRAWS | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
-    {"plate", "MODEL... -o OUT", "Set aligned views on one page at one scale, for a find or a part (--layout).",
-     DRAWS | TAKES_OUTPUT | TAKES_LAYOUT, run_plate},
-    {"edit", "[MODEL|DOCUMENT]", "Open the editor, with any flags of draw as its start.", DRAWS, run_edit},
-    {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_MODEL | TAKES_JSON,
-     run_info},
-    {"bench", "MODEL...", "Time loading, preparing and drawing, over an orbit of the model.",
-     DRAWS | TAKES_JSON | TAKES_VIEWS, run_bench},
-    {"devices", "", "List the processor and the OpenCL devices that can find lines.", TAKES_JSON, run_devices},
-};
-
-enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
-
 static const command *find_command(const char *name) {
     char names[128] = "";
-    for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        if (name && strcmp(name, commands[i].name) == 0) return &commands[i];
+    const command *each;
+    for (size_t i = 0; (each = command_at(i)); i++) {
+        if (name && strcmp(name, each->name) == 0) return each;
         size_t length = strlen(names);
-        snprintf(names + length, sizeof names - length, "%s, ", commands[i].name);
+        snprintf(names + length, sizeof names - length, "%s, ", each->name);
     }
     if (name)
         say("unknown command \"%s\": expected one of %s--help, --version", name, names);
@@ -63,7 +42,7 @@ static status dispatch(int argc, const char **argv) {
     }
     bool help = first && (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0);
     if (help && argc == 2) {
-        print_overview(commands, COMMAND_COUNT);
+        print_overview();
         return STATUS_OK;
     }
     const command *chosen = find_command(help ? argv[2] : first);

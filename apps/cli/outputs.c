@@ -1,7 +1,9 @@
 // The files that a request writes.
 #include "cli.h"
 
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -88,6 +90,22 @@ static void note_page_size(const dp_sheet *sheet, const char *path) {
     if (drives_machine && sheet->mm_per_pixel == DP_SCREEN_MM_PER_PIXEL)
         say("%s: the page is %.0f x %.0f mm; for your paper give its size, as in --size a4-landscape", path,
             sheet->width * sheet->mm_per_pixel, sheet->height * sheet->mm_per_pixel);
+}
+
+// Beside the first output: bunny.png gets bunny.depth.npy.
+status save_maps(const request *call, const dp_maps *maps) {
+    const char *first = call->outputs.items[0];
+    for (const dp_map_file *file = call->maps.files; file < call->maps.files + call->maps.count; file++) {
+        char path[PATH_MAX + sizeof file->suffix];
+        snprintf(path, sizeof path, "%.*s.%s", (int)(strrchr(first, '.') - first), first, file->suffix);
+        if (is_input(call, path)) return complain(STATUS_FAILED, "%s: cannot write: it is also an input", path);
+        dp_error error;
+        hold_interrupts();
+        bool saved = dp_maps_save(maps, file->map, path, &error);
+        release_interrupts();
+        if (!saved) return report_error(&error);
+    }
+    return STATUS_OK;
 }
 
 status save_outputs(const request *call, const dp_sheet *sheet) {

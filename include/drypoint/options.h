@@ -96,11 +96,19 @@ typedef struct dp_plotter {
     double pen_delay;            // seconds after each move of the pen; or DP_AUTO
 } dp_plotter;
 
+// A camera's axes, and the pixel coordinates of its intrinsics. In all of them x is to the right.
+typedef enum dp_convention {
+    DP_CONVENTION_OPENCV, // y down, z forward; the centre of the top left pixel is 0, 0
+    DP_CONVENTION_OPENGL, // y up, z backward; its centre is 0.5, 0.5, as in a stroke's `xy`
+    DP_CONVENTION_COLMAP, // y down, z forward; its centre is 0.5, 0.5
+} dp_convention;
+
 // How a page is written to files. A drawing or a sheet carries its own; zeroed, it holds the defaults.
 typedef struct dp_export {
     dp_svg svg;
     bool transparent; // leaves out the ground
     dp_plotter plotter;
+    dp_convention convention;
 } dp_export;
 
 // What a view frames: the pose, or all that its clip sweeps. DP_FRAMING_AUTO is the pose, but for an animation.
@@ -142,8 +150,9 @@ typedef struct dp_options {
     double up[3], eye[3], target[3];
     double fov;
     bool ortho;
-    double ortho_height; // model units, or DP_AUTO
-    char *camera;        // a camera of the scene or a drawing's JSON file, or NULL; owned by the options
+    double ortho_height;      // model units, or DP_AUTO
+    double shift[2], stretch; // as in a dp_camera, but `stretch` cannot be 0
+    char *camera;             // a camera of the scene or a camera file, or NULL; owned by the options
 
     // Pose. With neither a clip nor a time, it is the one that the file stores.
     char *clip;  // or NULL for the first; owned by the options

@@ -34,6 +34,13 @@ bool dp_scene_add_mesh(dp_scene *scene, const dp_mesh_arrays *arrays, dp_error *
 // order read. `name` stands for the field in error messages.
 bool dp_scene_set_scalars(dp_scene *scene, const char *name, const double *values, size_t count, dp_error *error);
 
+// The same from a text file of numbers, separated by spaces, commas or line breaks; # starts a comment.
+bool dp_scene_load_scalars(dp_scene *scene, const char *path, dp_error *error);
+
+// How many values such a field has. Unless `xyz` is NULL, it gets each vertex's place in the world, in the first
+// instance of its mesh; NaN for one that is in no placed mesh.
+size_t dp_scene_vertices(const dp_scene *scene, double *xyz);
+
 // Which objects are drawn. A name is that of a file (without folder and extension), an assembly, a part or a group,
 // and takes in everything below it. In a name, * stands for any characters.
 typedef struct dp_selection {

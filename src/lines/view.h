@@ -9,9 +9,11 @@
 typedef struct dp_view {
     bool ortho;
     v3 eye, right, down, forward;
-    v3 shift;    // the world's origin, along those three axes from the eye
-    float focal; // dots for a world length at depth 1, or at any depth under parallel projection
-    v2 size;     // dots
+    float stretch;
+    v3 across, aside; // `right` times the stretch, and over it
+    v3 shift;         // the world's origin from the eye, along `across`, `down` and `forward`
+    float focal;      // dots for a world length at depth 1, or at any depth under parallel projection
+    v2 size, center;  // dots; the line of sight meets the page at `center`
     float dot_pixels;
     float dots_per_diagonal; // at the depth of the scene's centre
 
@@ -21,8 +23,13 @@ typedef struct dp_view {
 } dp_view;
 
 enum { DP_BOUND_NEAR = DP_PAGE_SIDES, DP_BOUND_CUT };
+#define DP_NEAR_DEPTH 1e-4f // under perspective
 
 dp_view dp_view_from(const dp_world *world, const dp_camera *camera, const dp_options *options);
+bool dp_view_check(const dp_view *view, const dp_scene *scene, dp_error *error);
+
+// The DP_PAGE_SIDES half-spaces that hold what falls within a rectangle of the page.
+void dp_bound_rectangle(const dp_view *view, v2 low, v2 high, dp_half_space *sides);
 
 // The view in a placement's own coordinates. With `see_through`, no part counts as hidden by the way it faces.
 dp_viewpoint dp_viewpoint_from(const dp_view *view, const dp_surface *surface, const dp_placement *placement,
@@ -42,14 +49,20 @@ static inline float dp_dot_size(const dp_view *view, v3 point) {
 }
 
 static inline v2 dp_project(const dp_view *view, v3 point) {
-    v2 offset = {v3_dot(point, view->right) + view->shift.x, v3_dot(point, view->down) + view->shift.y};
-    return v2_step(v2_scale(view->size, 0.5f), offset, 1 / dp_dot_size(view, point));
+    v2 offset = {v3_dot(point, view->across) + view->shift.x, v3_dot(point, view->down) + view->shift.y};
+    return v2_step(view->center, offset, 1 / dp_dot_size(view, point));
 }
 
 // The point at the same depth that lies `dots` away on the page.
 static inline v3 dp_shift_on_page(const dp_view *view, v3 point, v2 dots) {
     float dot = dp_dot_size(view, point);
-    return v3_step(v3_step(point, view->right, dots.x * dot), view->down, dots.y * dot);
+    return v3_step(v3_step(point, view->aside, dots.x * dot), view->down, dots.y * dot);
+}
+
+// From the line of sight to what falls at `dots` on the page: at depth 1, or at any under parallel projection.
+static inline v3 dp_unproject(const dp_view *view, v2 dots) {
+    v2 offset = v2_sub(dots, view->center);
+    return v3_step(v3_scale(view->aside, offset.x / view->focal), view->down, offset.y / view->focal);
 }
 
 // By convention, light in a drawing comes from the upper left.

@@ -1,0 +1,1 @@
+target_sources(drypoint PRIVATE maps.c numpy.c picture.c save.c scan.c)

@@ -12,7 +12,7 @@
 // At 10 pixels a millimetre, both metric and US paper sizes are whole numbers of pixels.
 #define PAPER_MM_PER_PIXEL 0.1
 
-static bool take(const char **cursor, const char *word) {
+bool dp_take(const char **cursor, const char *word) {
     const char *start = *cursor + strspn(*cursor, " \t");
     size_t length = strlen(word);
     if (strncasecmp(start, word, length) != 0) return false;
@@ -20,14 +20,14 @@ static bool take(const char **cursor, const char *word) {
     return true;
 }
 
-static bool at_end(const char *cursor) {
+bool dp_at_end(const char *cursor) {
     return cursor[strspn(cursor, " \t")] == '\0';
 }
 
-static bool take_choice(const char **cursor, const char *const *choices, unsigned *choice) {
+bool dp_take_choice(const char **cursor, const char *const *choices, unsigned *choice) {
     for (unsigned i = 0; choices[i]; i++) {
         const char *after = *cursor;
-        if (!take(&after, choices[i]) || isalnum((unsigned char)*after)) continue;
+        if (!dp_take(&after, choices[i]) || isalnum((unsigned char)*after)) continue;
         *cursor = after;
         *choice = i;
         return true;
@@ -35,7 +35,7 @@ static bool take_choice(const char **cursor, const char *const *choices, unsigne
     return false;
 }
 
-static bool take_number(const char **cursor, double *number) {
+bool dp_take_number(const char **cursor, double *number) {
     char *end;
     *number = strtod(*cursor, &end);
     if (end == *cursor || !isfinite(*number)) return false;
@@ -45,29 +45,29 @@ static bool take_number(const char **cursor, double *number) {
 
 static bool take_numbers(const char **cursor, double *numbers, int count) {
     for (int i = 0; i < count; i++)
-        if ((i > 0 && !take(cursor, ",")) || !take_number(cursor, &numbers[i])) return false;
+        if ((i > 0 && !dp_take(cursor, ",")) || !dp_take_number(cursor, &numbers[i])) return false;
     return true;
 }
 
 // A typed -1 is out of range, and must not pass for DP_AUTO.
 static bool take_number_or_auto(const char **cursor, const dp_option *option, double *number) {
     *number = DP_AUTO;
-    if (!option->automatic) return take_number(cursor, number);
-    return take(cursor, "auto") || (take_number(cursor, number) && *number != DP_AUTO);
+    if (!option->automatic) return dp_take_number(cursor, number);
+    return dp_take(cursor, "auto") || (dp_take_number(cursor, number) && *number != DP_AUTO);
 }
 
 static bool take_ratio(const char **cursor, const dp_option *option, double *number) {
     if (!take_number_or_auto(cursor, option, number)) return false;
     double divisor;
-    if (*number <= 0 || !(take(cursor, ":") || take(cursor, "/"))) return true;
-    if (!take_number(cursor, &divisor) || divisor <= 0) return false;
+    if (*number <= 0 || !(dp_take(cursor, ":") || dp_take(cursor, "/"))) return true;
+    if (!dp_take_number(cursor, &divisor) || divisor <= 0) return false;
     *number /= divisor;
     return true;
 }
 
 static bool take_integer(const char **cursor, int *integer) {
     double number;
-    if (!take_number(cursor, &number) || number != floor(number) || fabs(number) > INT_MAX) return false;
+    if (!dp_take_number(cursor, &number) || number != floor(number) || fabs(number) > INT_MAX) return false;
     *integer = (int)number;
     return true;
 }
@@ -75,7 +75,7 @@ static bool take_integer(const char **cursor, int *integer) {
 static bool take_switch(const char **cursor, bool *on) {
     static const char *const words[] = {"off", "on", "false", "true", "no", "yes", "0", "1", NULL};
     unsigned word;
-    if (!take_choice(cursor, words, &word)) return false;
+    if (!dp_take_choice(cursor, words, &word)) return false;
     *on = word % 2;
     return true;
 }
@@ -83,7 +83,7 @@ static bool take_switch(const char **cursor, bool *on) {
 static bool take_axis(const char **cursor, double *vector) {
     static const char *const axes[] = {"x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z", NULL};
     unsigned axis;
-    if (!take_choice(cursor, axes, &axis)) return false;
+    if (!dp_take_choice(cursor, axes, &axis)) return false;
     vector[0] = vector[1] = vector[2] = 0;
     vector[axis % 3] = axes[axis][0] == '-' ? -1 : 1;
     return true;
@@ -95,24 +95,24 @@ static bool take_direction(const char **cursor, double *vector) {
 
 static bool take_unset_vector(const char **cursor, double *vector) {
     vector[0] = vector[1] = vector[2] = NAN;
-    return take(cursor, "auto");
+    return dp_take(cursor, "auto");
 }
 
 static bool take_plane(const char **cursor, double *plane) {
     memset(plane, 0, 4 * sizeof *plane);
-    if (take(cursor, "none")) return true;
-    if (take_axis(cursor, plane)) return take(cursor, "=") && take_number(cursor, &plane[3]);
+    if (dp_take(cursor, "none")) return true;
+    if (take_axis(cursor, plane)) return dp_take(cursor, "=") && dp_take_number(cursor, &plane[3]);
     return take_numbers(cursor, plane, 4) && (plane[0] != 0 || plane[1] != 0 || plane[2] != 0);
 }
 
 static bool take_choices(const char **cursor, const dp_option *option, uint32_t *bits) {
     *bits = 0;
-    if (take(cursor, "auto")) return true;
+    if (dp_take(cursor, "auto")) return true;
     do {
         unsigned choice;
-        if (!take_choice(cursor, option->choices, &choice)) return false;
+        if (!dp_take_choice(cursor, option->choices, &choice)) return false;
         *bits |= 1u << choice;
-    } while (take(cursor, ","));
+    } while (dp_take(cursor, ","));
     return true;
 }
 
@@ -122,8 +122,8 @@ static bool take_per_choice(const char **cursor, const dp_option *option, double
     bool has_bare = false;
     do {
         unsigned choice;
-        if (take_choice(cursor, option->choices, &choice)) {
-            if (!take(cursor, "=") || !take_number_or_auto(cursor, option, &numbers[choice])) return false;
+        if (dp_take_choice(cursor, option->choices, &choice)) {
+            if (!dp_take(cursor, "=") || !take_number_or_auto(cursor, option, &numbers[choice])) return false;
             named |= 1u << choice;
             continue;
         }
@@ -133,39 +133,39 @@ static bool take_per_choice(const char **cursor, const dp_option *option, double
         has_bare = true;
         for (unsigned i = 0; option->choices[i]; i++)
             if (!(named >> i & 1)) numbers[i] = number;
-    } while (take(cursor, ","));
+    } while (dp_take(cursor, ","));
     return true;
 }
 
 static bool take_view(const char **cursor, double *angles) {
     unsigned view;
-    if (!take_choice(cursor, dp_view_names, &view)) return take_numbers(cursor, angles, 2);
+    if (!dp_take_choice(cursor, dp_view_names, &view)) return take_numbers(cursor, angles, 2);
     memcpy(angles, dp_view_angles[view], sizeof dp_view_angles[view]);
     return true;
 }
 
 // Millimetres for each unit, or 0 for pixels.
 static double take_unit(const char **cursor) {
-    if (take(cursor, "mm")) return 1;
-    if (take(cursor, "cm")) return 10;
-    if (take(cursor, "in")) return MM_PER_INCH;
-    take(cursor, "px");
+    if (dp_take(cursor, "mm")) return 1;
+    if (dp_take(cursor, "cm")) return 10;
+    if (dp_take(cursor, "in")) return MM_PER_INCH;
+    dp_take(cursor, "px");
     return 0;
 }
 
 static bool take_sides(const char **cursor, double *sides, double *mm_per_unit) {
     unsigned paper;
-    if (take_choice(cursor, dp_paper_names, &paper)) {
-        bool landscape = !take(cursor, "-portrait") && take(cursor, "-landscape");
+    if (dp_take_choice(cursor, dp_paper_names, &paper)) {
+        bool landscape = !dp_take(cursor, "-portrait") && dp_take(cursor, "-landscape");
         sides[0] = dp_paper_mm[paper][landscape];
         sides[1] = dp_paper_mm[paper][!landscape];
         *mm_per_unit = 1;
         return true;
     }
     // strtod would read 0x100 as one hexadecimal number, which is refused all the same for lack of a second.
-    if (!take_number(cursor, &sides[0])) return false;
+    if (!dp_take_number(cursor, &sides[0])) return false;
     double first_unit = take_unit(cursor);
-    if (!(take(cursor, "x") || take(cursor, "\u00d7")) || !take_number(cursor, &sides[1])) return false;
+    if (!(dp_take(cursor, "x") || dp_take(cursor, "\u00d7")) || !dp_take_number(cursor, &sides[1])) return false;
     *mm_per_unit = take_unit(cursor);
     return first_unit == 0 || first_unit == *mm_per_unit;
 }
@@ -174,9 +174,9 @@ static bool take_page(const char **cursor, dp_options *options) {
     double sides[2], mm_per_unit, dpi;
     if (!take_sides(cursor, sides, &mm_per_unit)) return false;
     options->mm_per_pixel = mm_per_unit > 0 ? PAPER_MM_PER_PIXEL : DP_SCREEN_MM_PER_PIXEL;
-    if (take(cursor, "@")) {
-        if (!take_number(cursor, &dpi) || dpi <= 0) return false;
-        take(cursor, "dpi");
+    if (dp_take(cursor, "@")) {
+        if (!dp_take_number(cursor, &dpi) || dpi <= 0) return false;
+        dp_take(cursor, "dpi");
         options->mm_per_pixel = MM_PER_INCH / dpi;
     }
     for (int i = 0; i < 2; i++) {
@@ -198,7 +198,7 @@ static bool take_value(const char **cursor, const dp_option *option, dp_options 
     case DP_OPTION_NUMBER:
         return (option->ratio ? take_ratio : take_number_or_auto)(cursor, option, field);
     case DP_OPTION_CHOICE:
-        return take_choice(cursor, option->choices, field);
+        return dp_take_choice(cursor, option->choices, field);
     case DP_OPTION_CHOICES:
         return take_choices(cursor, option, field);
     case DP_OPTION_PER_CHOICE:
@@ -222,32 +222,32 @@ static bool take_value(const char **cursor, const dp_option *option, dp_options 
 }
 
 bool dp_parse_option(const dp_option *option, const char *text, dp_options *options) {
-    return take_value(&text, option, options) && at_end(text);
+    return take_value(&text, option, options) && dp_at_end(text);
 }
 
 static bool take_light_source(const char **cursor, dp_light *light) {
-    if (take(cursor, "from=")) {
+    if (dp_take(cursor, "from=")) {
         light->kind = DP_LIGHT_DIRECTIONAL;
         return take_direction(cursor, light->vector);
     }
-    if (take(cursor, "at=")) {
+    if (dp_take(cursor, "at=")) {
         light->kind = DP_LIGHT_POINT;
         return take_numbers(cursor, light->vector, 3);
     }
     light->kind = DP_LIGHT_HEAD;
-    return take(cursor, "head");
+    return dp_take(cursor, "head");
 }
 
 static bool take_light_setting(const char **cursor, dp_light *light) {
-    if (take(cursor, "intensity=")) return take_number(cursor, &light->intensity);
-    return take(cursor, "within=") && take_numbers(cursor, light->region_center, 3) && take(cursor, ",") &&
-           take_number(cursor, &light->region_radius) && light->region_radius > 0;
+    if (dp_take(cursor, "intensity=")) return dp_take_number(cursor, &light->intensity);
+    return dp_take(cursor, "within=") && take_numbers(cursor, light->region_center, 3) && dp_take(cursor, ",") &&
+           dp_take_number(cursor, &light->region_radius) && light->region_radius > 0;
 }
 
 bool dp_parse_light(const char *text, dp_light *light) {
     *light = (dp_light){.intensity = 1};
     if (!take_light_source(&text, light)) return false;
-    while (take(&text, ":"))
+    while (dp_take(&text, ":"))
         if (!take_light_setting(&text, light)) return false;
-    return at_end(text);
+    return dp_at_end(text);
 }

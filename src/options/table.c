@@ -30,6 +30,7 @@ static const char *const unit_names[] = {"auto", "um", "mm", "cm", "m", "in", "f
 static const char *const framing_names[] = {"auto", "pose", "clip", NULL};
 static const char *const coherence_names[] = {"off", "on", NULL};
 static const char *const svg_names[] = {"auto", "outlines", "centerlines", "plot", NULL};
+const char *const dp_convention_names[] = {"opencv", "opengl", "colmap", NULL};
 static const char *const pens_names[] = {"layer", "color", "one", NULL};
 static const char *const lift_names[] = {"z", "servo", NULL};
 static const char *const backend_names[] = {"auto", "cpu", "opencl", NULL};
@@ -94,8 +95,14 @@ static const dp_option table[] = {
     {OPTION("Camera", "ortho", SWITCH, ortho, NULL, "off"), .help = "Parallel projection."},
     {OPTION("Camera", "ortho-height", NUMBER, ortho_height, "H", "auto"), .automatic = true, .min = 1e-30, .max = 1e30,
      .unit = "model units", .help = "Parallel projection, with this length from the page's top to its bottom."},
+    {OPTION("Camera", "shift-x", NUMBER, shift[0], "S", "0"), .min = -100, .max = 100, .unit = "page heights",
+     .help = "Moves the picture to the right, as a principal point that is off centre does."},
+    {OPTION("Camera", "shift-y", NUMBER, shift[1], "S", "0"), .min = -100, .max = 100, .unit = "page heights",
+     .help = "Moves it down."},
+    {OPTION("Camera", "stretch", NUMBER, stretch, "R", "1"), .min = 0.01, .max = 100,
+     .help = "Widens the picture: the focal length across over that down."},
     {OPTION("Camera", "camera", TEXT, camera, "NAME|FILE", NULL),
-     .help = "A camera of the scene, or the one in a drawing's JSON file."},
+     .help = "A camera of the scene, or the one in a JSON file: a drawing's, or intrinsics with a pose."},
 
     {OPTION("Pose", "clip", TEXT, clip, "NAME", NULL),
      .help = "The clip that poses the model; * stands for any characters, and all that match play together."},
@@ -148,6 +155,8 @@ static const dp_option table[] = {
      .help = "Strokes in SVG: filled outlines, editable centre lines, or a plotter's paths (as for its style)."},
     {OPTION("Files", "transparent", SWITCH, output.transparent, NULL, "off"),
      .help = "Leaves out the ground in PNG, SVG and PDF."},
+    {OPTION("Files", "convention", CHOICE, output.convention, "NAME", "opencv"), .choices = dp_convention_names,
+     .help = "The camera's axes and pixel centres in intrinsics, poses and normal maps, both read and written."},
 
     {OPTION("Plotter", "pen-width", NUMBER, output.plotter.pen_width, "MM", "0.3"), .min = 0.01, .max = 10,
      .unit = "mm", .help = "Ends nearer than half of this are joined, and lines that run so near are inked once."},

@@ -3,7 +3,7 @@
 
 #include "drypoint/options.h"
 
-extern const char *const dp_line_names[], *const dp_style_names[];
+extern const char *const dp_line_names[], *const dp_style_names[], *const dp_convention_names[];
 
 // Each name has its row in the table that follows it.
 extern const char *const dp_view_names[];
@@ -15,6 +15,12 @@ extern const double dp_paper_mm[][2];
 // need the "C" locale.
 bool dp_parse_option(const dp_option *option, const char *text, dp_options *options);
 bool dp_parse_light(const char *text, dp_light *light);
+
+// The parser's steps. Each skips spaces, ignores case, and moves the cursor past what it accepts.
+bool dp_take(const char **cursor, const char *word);
+bool dp_take_choice(const char **cursor, const char *const *choices, unsigned *choice);
+bool dp_take_number(const char **cursor, double *number);
+bool dp_at_end(const char *cursor);
 
 enum { DP_NUMBER_SIZE = 32 };
 

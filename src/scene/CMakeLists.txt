@@ -3,4 +3,4 @@ target_sources(drypoint PRIVATE flight.c kinematics.c player.c rig.c rigging.c s
 
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
 target_link_libraries(drypoint PRIVATE PkgConfig::jansson)
-target_sources(drypoint PRIVATE camera.c camera_file.c extent.c framing.c)
+target_sources(drypoint PRIVATE camera.c camera_file.c extent.c framing.c pinhole.c vertices.c view_list.c)

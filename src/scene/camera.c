@@ -2,6 +2,7 @@
 #include "scene/camera.h"
 
 #include "base/error.h"
+#include "scene/camera_file.h"
 #include "scene/scale.h"
 
 #include <stdio.h>
@@ -26,6 +27,10 @@ static const char *fault_of(const dp_camera *camera) {
     if (d3_length(back) == 0) return "the eye is at the target";
     if (d3_length(up) == 0) return "up is zero";
     if (is_along(up, back)) return "up lies along the line of sight";
+    if (!(fabs(camera->shift[0]) <= 100 && fabs(camera->shift[1]) <= 100))
+        return "the principal point is over 100 pages from the middle";
+    if (!(dp_camera_stretch(camera) >= 0.01 && camera->stretch <= 100))
+        return "the focal lengths across and down differ by over 100 times";
     if (camera->ortho_height < 0) return "the height of the parallel view is negative";
     if (camera->ortho_height == 0 && !(camera->fov > 0 && camera->fov < 180))
         return "the field of view is not between 0 and 180 degrees";
@@ -126,18 +131,30 @@ static void place_by_eye(dp_framer *framer, const dp_options *options, d3 up, dp
 }
 
 static bool measure(dp_framer *framer, const dp_options *options, dp_error *error) {
-    if (framer->measured && framer->version == framer->player.version) return true;
+    if (framer->measured && framer->version == framer->player.version &&
+        framer->generation == framer->player.generation && framer->framing == options->framing)
+        return true;
     dp_extent_free(&framer->extent);
     framer->measured = dp_extent_build(&framer->extent, &framer->player, options, error);
-    framer->version = framer->player.version;
+    framer->version = framer->player.version, framer->generation = framer->player.generation;
+    framer->framing = options->framing;
     return framer->measured;
+}
+
+void dp_camera_take_lens(dp_camera *camera, const dp_options *options) {
+    memcpy(camera->shift, options->shift, sizeof camera->shift);
+    camera->stretch = options->stretch == 1 ? 0 : options->stretch;
 }
 
 static bool place_camera(dp_framer *framer, const dp_options *options, dp_camera *camera, dp_error *error) {
     bool complete =
         is_given(options->eye) && is_given(options->target) && (!options->ortho || options->ortho_height > 0);
+    if ((!is_given(options->eye) || (options->ortho && options->ortho_height <= 0)) && !dp_can_frame(options))
+        return dp_fail(error, DP_ERROR_OPTION,
+                       "a view cannot be framed about a principal point outside the page's margins; place the camera");
     if (!complete && !measure(framer, options, error)) return false;
     *camera = (dp_camera){.fov = options->fov};
+    dp_camera_take_lens(camera, options);
     (is_given(options->eye) ? place_by_eye : frame_view)(framer, options, dp_world_up(framer->player.stored, options),
                                                          camera);
     return true;
@@ -152,18 +169,30 @@ static bool refuse_name(const dp_scene *scene, const char *name, dp_error *error
                    names);
 }
 
-static bool find_camera(const dp_scene *scene, const char *name, dp_camera *camera, dp_error *error) {
+static bool read_camera(const dp_options *options, dp_camera *camera, dp_error *error) {
+    dp_cameras cameras = {0};
+    bool read = dp_cameras_read(options->camera, options, &cameras, error) &&
+                (cameras.count == 1 ||
+                 dp_fail(error, DP_ERROR_INPUT, "camera file %s: it holds %zu cameras; draw them with batch --views",
+                         options->camera, cameras.count));
+    if (read) *camera = cameras.items[0];
+    dp_array_free(&cameras);
+    return read;
+}
+
+static bool find_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
+    const char *name = options->camera;
     for (size_t i = 0; i < scene->cameras.count; i++) {
         if (strcmp(scene->cameras.items[i].name, name) != 0) continue;
         *camera = scene->cameras.items[i].camera;
         return true;
     }
-    return access(name, F_OK) == 0 ? dp_camera_read(name, camera, error) : refuse_name(scene, name, error);
+    return access(name, F_OK) == 0 ? read_camera(options, camera, error) : refuse_name(scene, name, error);
 }
 
 // A stored camera keeps its lens unless parallel projection is asked for; things at its target then keep their size.
 static bool recall_camera(dp_framer *framer, const dp_options *options, dp_camera *camera, dp_error *error) {
-    if (!find_camera(&framer->player.now, options->camera, camera, error)) return false;
+    if (!find_camera(&framer->player.now, options, camera, error)) return false;
     if (options->ortho_height > 0)
         camera->ortho_height = options->ortho_height;
     else if (options->ortho && camera->ortho_height == 0)
@@ -198,10 +227,26 @@ void dp_framer_free(dp_framer *framer) {
     dp_player_free(&framer->player);
 }
 
+dp_framer *dp_framer_create(const dp_scene *scene, dp_error *error) {
+    dp_framer *framer = calloc(1, sizeof *framer);
+    if (!framer) return (void)dp_fail_memory(error), NULL;
+    framer->scene = scene;
+    return framer;
+}
+
+void dp_framer_destroy(dp_framer *framer) {
+    if (framer) dp_framer_free(framer);
+    free(framer);
+}
+
+bool dp_framer_find(dp_framer *framer, const dp_options *options, dp_camera *camera, dp_error *error) {
+    return dp_options_check(options, error) && dp_player_open(&framer->player, framer->scene, options, error) &&
+           dp_framer_camera(framer, options, camera, error);
+}
+
 bool dp_scene_camera(const dp_scene *scene, const dp_options *options, dp_camera *camera, dp_error *error) {
-    dp_framer framer = {0};
-    bool found = dp_options_check(options, error) && dp_player_open(&framer.player, scene, options, error) &&
-                 dp_framer_camera(&framer, options, camera, error);
+    dp_framer framer = {.scene = scene};
+    bool found = dp_framer_find(&framer, options, camera, error);
     dp_framer_free(&framer);
     return found;
 }
@@ -211,6 +256,8 @@ void dp_options_set_camera(dp_options *options, const dp_camera *camera) {
     memcpy(options->eye, camera->eye, sizeof options->eye);
     memcpy(options->target, camera->target, sizeof options->target);
     memcpy(options->up, camera->up, sizeof options->up);
+    memcpy(options->shift, camera->shift, sizeof options->shift);
+    options->stretch = dp_camera_stretch(camera);
     options->ortho = camera->ortho_height > 0;
     options->ortho_height = options->ortho && options->scale <= 0 ? camera->ortho_height : DP_AUTO;
     if (!options->ortho) options->fov = camera->fov;

@@ -19,8 +19,18 @@ static double reach(dp_extent *extent, d3 direction) {
     return d3_dot(farthest(extent, direction), direction);
 }
 
+// The scene goes into a box about the principal point. These are its share of the page's height, and its shape.
+static double fill(const dp_options *options) {
+    return FILL - 2 * fabs(options->shift[1]);
+}
+
 static double aspect(const dp_options *options) {
-    return (double)options->width / options->height;
+    double across = (double)options->width / options->height - 2 * fabs(options->shift[0]) / FILL;
+    return across * (FILL / fill(options)) / options->stretch;
+}
+
+bool dp_can_frame(const dp_options *options) {
+    return fill(options) > 0 && aspect(options) > 0;
 }
 
 static bool has_target(const dp_options *options) {
@@ -66,7 +76,7 @@ static void place_eye(dp_camera *camera, d3 target, d3 back, double distance) {
 }
 
 void dp_frame_perspective(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera) {
-    double slope = FILL * tan(dp_radians(options->fov) / 2), clearance = CLEARANCE * extent->diagonal;
+    double slope = fill(options) * tan(dp_radians(options->fov) / 2), clearance = CLEARANCE * extent->diagonal;
     wedge wide = fit_wedge(extent, axes->right, axes->back, slope * aspect(options));
     wedge tall = fit_wedge(extent, axes->up, axes->back, slope);
     double depth = reach(extent, axes->back) + clearance;
@@ -89,7 +99,7 @@ double dp_frame_half_span(dp_extent *extent, d3 axis, d3 middle) {
 }
 
 double dp_frame_height(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, d3 middle) {
-    return 2 / FILL *
+    return 2 / fill(options) *
            fmax(dp_frame_half_span(extent, axes->up, middle),
                 dp_frame_half_span(extent, axes->right, middle) / aspect(options));
 }
@@ -138,7 +148,7 @@ static double best_lift(const demand *demands, size_t count, double farthest_lif
 void dp_frame_orbit(dp_extent *extent, const dp_view_axes *views, size_t count, d3 up, bool parallel,
                     const dp_options *options, dp_camera *camera) {
     d3 offset = has_target(options) ? d3_sub(d3_load(options->target), extent->center) : (d3){0};
-    double slope = FILL * (parallel ? 0.5 : tan(dp_radians(options->fov) / 2));
+    double slope = fill(options) * (parallel ? 0.5 : tan(dp_radians(options->fov) / 2));
     demand demands[5 * DP_MOST_ORBIT_VIEWS];
     size_t made = 0;
     for (const dp_view_axes *axes = views; axes < views + count; axes++) {

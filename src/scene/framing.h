@@ -13,8 +13,11 @@ typedef struct dp_view_axes {
 // `up` need only be off the line of `back`.
 dp_view_axes dp_view_axes_of(d3 back, d3 up);
 
-// Sets eye and target, and under parallel projection the height. The scene is centred on the page, unless the
-// options give a target.
+// False if the options shift the principal point into the margin or beyond.
+bool dp_can_frame(const dp_options *options);
+
+// Sets eye and target, and under parallel projection the height. The scene is centred on the principal point, unless
+// the options give a target.
 void dp_frame_perspective(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera);
 void dp_frame_parallel(dp_extent *extent, const dp_view_axes *axes, const dp_options *options, dp_camera *camera);
 
