@@ -10,6 +10,7 @@ typedef enum dp_status {
     DP_ERROR_OUTPUT,    // a file that cannot be written
     DP_ERROR_MEMORY,    // out of memory
     DP_ERROR_CANCELLED, // the progress callback returned false
+    DP_ERROR_DEVICE,    // no OpenCL device, or one that failed
 } dp_status;
 
 // Every function accepts NULL in place of a dp_error.

@@ -70,8 +70,7 @@ static bool list_runs(dp_visibility *v, const dp_extractor *extractor) {
         const dp_found *found = extractor->found + (placement - extractor->first);
         for (size_t i = 0; i < found->runs.count; i++) {
             dp_run run = found->runs.items[i];
-            if (!dp_array_push(&v->runs, (struct dp_chained_run){found->segments.items + run.first, links, run.count,
-                                                                 placement, run.type}))
+            if (!dp_array_push(&v->runs, (struct dp_chained_run){run.segments, links, run.count, placement, run.type}))
                 return false;
             links += run.count;
         }

@@ -155,7 +155,9 @@ static bool find_curves(dp_model *model, dp_observer observer, const dp_request 
         double start = dp_now_ms();
         if (!dp_extract(extractor, first, request, observer.view, workers)) return false;
         report->extract_ms += dp_now_ms() - start;
-        for (size_t i = 0; i < extractor->count; i++) report->segments += extractor->found[i].segments.count;
+        for (size_t i = 0; i < extractor->count; i++)
+            for (size_t run = 0; run < extractor->found[i].runs.count; run++)
+                report->segments += extractor->found[i].runs.items[run].count;
         if (!dp_find_visible(&model->visibility, extractor, observer, request, workers.threads, &model->curves))
             return false;
     }

@@ -4,7 +4,6 @@
 #include "base/vector.h"
 
 #ifdef __OPENCL_C_VERSION__
-#pragma OPENCL FP_CONTRACT OFF
 typedef uchar uint8_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
@@ -12,6 +11,7 @@ typedef ulong uint64_t;
 #define DP_PREFETCH(array, index) ((void)0)
 #else
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #define DP_GLOBAL
 #define DP_PREFETCH(array, index) __builtin_prefetch((array) + (index)) // a hint: it may point past the end
@@ -54,6 +54,13 @@ enum {
 typedef struct dp_vectors {
     DP_GLOBAL float *x, *y, *z;
 } dp_vectors;
+
+DP_KERNEL v3 dp_vector_at(dp_vectors vectors, size_t i) {
+    return (v3){vectors.x[i], vectors.y[i], vectors.z[i]};
+}
+DP_KERNEL void dp_set_vector(dp_vectors vectors, size_t i, v3 a) {
+    vectors.x[i] = a.x, vectors.y[i] = a.y, vectors.z[i] = a.z;
+}
 
 // A prepared surface. Arrays over vertices are padded to whole blocks.
 typedef struct dp_fields {

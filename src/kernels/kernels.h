@@ -2,7 +2,7 @@
 #pragma once
 
 #include "drypoint/options.h"
-#include "kernels/data.h"
+#include "kernels/patches.h"
 
 // Every DP_PASS.
 // clang-format off
@@ -20,20 +20,12 @@ typedef enum dp_pass { DP_PASS_NONE, DP_EACH_PASS(DP_PASS_ENUMERATOR) DP_PASS_CO
 // The most triangles that are searched at once.
 #define DP_BATCH 64
 
-// Smoothing averages rows of this many numbers.
-#define DP_ROW 16
-
 // The rows near one point of the surface. Each array is padded to whole blocks, with zero weights.
 typedef struct dp_neighborhood {
     float *x, *y, *z, *weights;
     uint32_t *rows;
     size_t count;
 } dp_neighborhood;
-
-typedef struct dp_term {
-    uint32_t row;
-    float weight;
-} dp_term;
 
 // What the rings of one block's vertices cover.
 typedef struct dp_ring_extent {

@@ -5,8 +5,6 @@
 #include "lines/intersections.h"
 #include "lines/search.h"
 
-#include <string.h>
-
 // Surfaces of up to this many blocks are searched side by side, one on each thread.
 enum { SMALL_SURFACE = 512 };
 
@@ -109,19 +107,16 @@ typedef struct extraction {
     _Atomic bool failed;
 } extraction;
 
-static bool close_run(dp_found *found, dp_line_type type) {
-    size_t first = found->runs.count
-                       ? found->runs.items[found->runs.count - 1].first + found->runs.items[found->runs.count - 1].count
-                       : 0;
+// Makes a run of the segments from `first`. It is pointed at them once they have stopped moving.
+static bool close_run(dp_found *found, dp_line_type type, size_t first) {
     return first == found->segments.count ||
-           dp_array_push(&found->runs, (dp_run){type, first, found->segments.count - first});
+           dp_array_push(&found->runs, (dp_run){type, NULL, found->segments.count - first});
 }
 
-static bool copy_segments(const dp_segments *from, dp_segments *to) {
-    if (!dp_array_reserve(to, to->count + from->count)) return false;
-    if (from->count) memcpy(to->items + to->count, from->items, from->count * sizeof *from->items);
-    to->count += from->count;
-    return true;
+static void point_runs(dp_found *found) {
+    const dp_segment *next = found->segments.items;
+    for (size_t i = 0; i < found->runs.count; i++)
+        if (!found->runs.items[i].segments) found->runs.items[i].segments = next, next += found->runs.items[i].count;
 }
 
 static bool extract_family(const extraction *e, dp_workspace *workspace, size_t index, dp_line_type type) {
@@ -132,16 +127,19 @@ static bool extract_family(const extraction *e, dp_workspace *workspace, size_t 
     set_family(workspace, &lines->inputs, type, e->request->floors[type] / dp_strength_scale(type, placement->scale));
     data->blur = e->request->pen_blur;
     if (type == DP_LINE_SECTION && !dp_view_is_cut(e->view)) return true;
-    if (type == DP_LINE_INTERSECTION)
-        return copy_segments(dp_intersections_on(e->extractor->intersections, index), &found->segments) &&
-               close_run(found, type);
+    if (type == DP_LINE_INTERSECTION) {
+        const dp_segments *crossings = dp_intersections_on(e->extractor->intersections, index);
+        return !crossings->count || dp_array_push(&found->runs, (dp_run){type, crossings->items, crossings->count});
+    }
 
     dp_search search = search_for(type, e->request);
+    size_t first = found->segments.count;
     if (is_stored(type, e->request->options))
         return dp_search_stored(workspace, &search, &lines->stored[type].segments, &found->segments) &&
-               close_run(found, type);
+               close_run(found, type, first);
     do {
-        if (!dp_search_surface(workspace, &search, &found->segments) || !close_run(found, type)) return false;
+        if (!dp_search_surface(workspace, &search, &found->segments) || !close_run(found, type, first)) return false;
+        first = found->segments.count;
         data->lighting = dp_next_lighting(data, data->lighting);
     } while (search.family->shaded && data->lighting < data->lamp_count);
     return true;
@@ -163,6 +161,7 @@ static bool extract_placement(const extraction *e, dp_workspace *workspace, size
     dp_cull(workspace, cull);
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
         if (dp_wants(e->request, type) && !extract_family(e, workspace, index, type)) return false;
+    point_runs(found);
     return true;
 }
 

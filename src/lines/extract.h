@@ -6,7 +6,8 @@
 // Segments of one family on one placement, in the placement's coordinates. Keys connect only within a run.
 typedef struct dp_run {
     dp_line_type type;
-    size_t first, count;
+    const dp_segment *segments; // until the next search
+    size_t count;
 } dp_run;
 
 typedef struct dp_found {

@@ -32,8 +32,15 @@ bool dp_surface_deform(dp_surface *surface, const v3 *positions, const dp_transf
     dp_box box = dp_box_empty();
     for (uint32_t v = 0; v < surface->vertex_count; v++) box = dp_box_with(box, surface->fields.points[v]);
     surface->box = box;
-    dp_measure_blocks(surface, workers);
     dp_cap_holes(surface);
+    surface->stale = true;
+    return surface->defers || dp_surface_catch_up(surface, workers);
+}
+
+bool dp_surface_catch_up(dp_surface *surface, dp_workers workers) {
+    if (!surface->stale) return true;
+    surface->stale = false;
+    dp_measure_blocks(surface, workers);
     return !surface->shaped || dp_surface_reshape(surface, workers);
 }
 

@@ -12,9 +12,6 @@ enum { SPAN = 1 << 15 };                // vertices that one task gathers into p
 enum { MOST_NEAR = 256 };               // patches in a neighbourhood; a crumpled surface could have any number
 enum { MOST_LINKS = 12 };               // neighbours of a patch
 
-// A row holds sums by area: of 1, of position and of each channel.
-enum { ROW_AREA, ROW_POSITION, ROW_CHANNELS = 4 };
-
 typedef struct patch {
     v3 center, normal;
     float radius;
@@ -90,25 +87,11 @@ static uint32_t link_patch(const smoothing *s, uint32_t p, uint32_t *links) {
     return count;
 }
 
-static float area_at(const dp_fields *fields, size_t vertex) {
-    return fields->area[vertex] + 1e-20f;
-}
-
 // Fills in a patch's row, and returns its centre.
 static inline v3 sum_row(const smoothing *s, size_t p) {
-    const dp_fields *fields = &s->surface->fields;
-    float *row = memset(s->rows + p * DP_ROW, 0, DP_ROW * sizeof *row);
-    v3 seed = fields->points[s->members[s->member_starts[p]]], offset = {0, 0, 0};
-    for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
-        uint32_t v = s->members[m];
-        float area = area_at(fields, v);
-        row[ROW_AREA] += area;
-        offset = v3_step(offset, v3_sub(fields->points[v], seed), area);
-        for (size_t c = 0; c < s->channel_count; c++) row[ROW_CHANNELS + c] += area * s->channels[c][v];
-    }
-    v3 center = v3_step(seed, offset, 1 / row[ROW_AREA]);
-    v3_store(row + ROW_POSITION, v3_scale(center, row[ROW_AREA]));
-    return center;
+    return sum_patch(&s->surface->fields, s->members + s->member_starts[p],
+                     s->member_starts[p + 1] - s->member_starts[p], s->channels, s->channel_count,
+                     s->rows + p * DP_ROW);
 }
 
 static void sum_patches(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
@@ -120,7 +103,7 @@ static void sum_patches(void *context, size_t begin, size_t end, DP_UNUSED int w
         v3 normal = {0, 0, 0};
         for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++)
             normal = v3_step(normal, dp_vector_at(fields->normal, s->members[m]), area_at(fields, s->members[m]));
-        made->normal = v3_unit(v3_scale(normal, 1 / s->rows[p * DP_ROW + ROW_AREA]));
+        made->normal = v3_unit(v3_scale(normal, 1 / s->rows[p * DP_ROW + DP_ROW_AREA]));
         for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++)
             made->radius = dp_max(made->radius, v3_length(v3_sub(fields->points[s->members[m]], made->center)));
         s->link_counts[p] = link_patch(s, p, s->links + p * MOST_LINKS);
@@ -159,13 +142,6 @@ static size_t find_near(const smoothing *s, uint32_t p, search *found) {
     return count;
 }
 
-static inline void store_mean(const smoothing *s, uint32_t v, const float *sum) {
-    float share = 1 / sum[ROW_AREA];
-    for (size_t c = 0; c < s->channel_count; c++) s->channels[c][v] = sum[ROW_CHANNELS + c] * share;
-    if (s->drift)
-        dp_set_vector(*s->drift, v, v3_sub(v3_scale(v3_load(sum + ROW_POSITION), share), s->surface->fields.points[v]));
-}
-
 static void blur_patches(void *context, size_t begin, size_t end, int worker) {
     const smoothing *s = context;
     search found = {.seen = s->seen + (size_t)worker * s->patch_count};
@@ -175,7 +151,7 @@ static void blur_patches(void *context, size_t begin, size_t end, int worker) {
             uint32_t v = s->members[m];
             float sum[DP_ROW];
             s->kernels->sum_rows(&near, s->rows, s->surface->fields.points[v], BELL_REACH * s->scale, sum);
-            store_mean(s, v, sum);
+            store_mean(&s->surface->fields, s->channels, s->channel_count, s->drift, v, sum);
         }
     }
 }
@@ -215,7 +191,7 @@ bool dp_smooth(const dp_surface *surface, float scale, float *const *channels, s
 // A sparse matrix from patches to vertices, with a line for each of `members`.
 struct dp_blur {
     smoothing patched;
-    size_t *starts;
+    uint64_t *starts;
     dp_term *terms; // NULL while they are counted
 };
 
@@ -244,7 +220,7 @@ dp_blur *dp_blur_create(const dp_surface *surface, float scale, dp_pool *pool, d
     if (!blur) return NULL;
     smoothing *s = &blur->patched;
     s->surface = surface;
-    blur->starts = dp_pool_new(pool, size_t, surface->vertex_count + (size_t)1);
+    blur->starts = dp_pool_new(pool, uint64_t, surface->vertex_count + (size_t)1);
     if (!make_patches(s, scale, pool, workers.threads)) return NULL;
     dp_parallel_for(workers.threads, s->patch_count, 1 << 11, list_terms, blur);
     for (size_t m = 0; m < surface->vertex_count; m++) blur->starts[m + 1] += blur->starts[m];
@@ -257,6 +233,11 @@ dp_blur *dp_blur_create(const dp_surface *surface, float scale, dp_pool *pool, d
     return blur;
 }
 
+dp_blur_matrix dp_matrix_of(const dp_blur *blur) {
+    const smoothing *s = &blur->patched;
+    return (dp_blur_matrix){s->patch_count, s->member_starts, s->members, blur->starts, blur->terms};
+}
+
 static void sum_rows(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     for (size_t p = begin; p < end; p++) sum_row(context, p);
 }
@@ -267,7 +248,7 @@ static void apply_terms(void *context, size_t begin, size_t end, DP_UNUSED int w
     for (size_t m = begin; m < end; m++) {
         float sum[DP_ROW];
         s->kernels->sum_terms(blur->terms + blur->starts[m], blur->starts[m + 1] - blur->starts[m], s->rows, sum);
-        store_mean(s, s->members[m], sum);
+        store_mean(&s->surface->fields, s->channels, s->channel_count, s->drift, s->members[m], sum);
     }
 }
 

@@ -18,6 +18,15 @@ dp_blur *dp_blur_create(const dp_surface *surface, float scale, dp_pool *pool, d
 void dp_blur_apply(dp_blur *blur, float *const *channels, size_t channel_count, const dp_vectors *drift,
                    dp_workers workers);
 
+// What a blur is made of, for a device that applies it.
+typedef struct dp_blur_matrix {
+    size_t patch_count;
+    const uint32_t *member_starts, *members; // the vertices of each patch
+    const uint64_t *term_starts;             // for each of `members`
+    const dp_term *terms;
+} dp_blur_matrix;
+dp_blur_matrix dp_matrix_of(const dp_blur *blur);
+
 // The same, with a `drift`, where the surface's `smoothing_levels` vary the scale: from -1 for a quarter of it to 1 for
 // four times as much.
 bool dp_smooth_locally(const dp_surface *surface, float scale, float *const *channels, size_t channel_count,

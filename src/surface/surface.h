@@ -39,6 +39,9 @@ typedef struct dp_surface {
     bool deforms;
     uint32_t instance; // in the scene: one that shows it
     uint32_t version;  // changes with the points
+    // While it `defers`, a pose moves only its points, box and holes. Its bounds, facets and shape are then `stale`:
+    // a device has its own, and sends back the normals.
+    bool defers, stale;
     dp_transform stretch;
     uint32_t *face_normals;
     dp_pool shape_scratch;
@@ -62,7 +65,9 @@ bool dp_surface_shape(dp_surface *surface, float smoothing, dp_workers workers);
 
 // Moves a surface that `deforms` to other positions of its mesh's vertices, and renews all that follows from them.
 bool dp_surface_deform(dp_surface *surface, const v3 *positions, const dp_transform *stretch, dp_workers workers);
-// Its steps.
+// Renews what is `stale`.
+bool dp_surface_catch_up(dp_surface *surface, dp_workers workers);
+// Their steps.
 void dp_measure_blocks(dp_surface *surface, dp_workers workers);
 void dp_cap_holes(dp_surface *surface);
 bool dp_surface_reshape(dp_surface *surface, dp_workers workers);
@@ -86,13 +91,6 @@ static inline dp_vectors dp_new_vectors(dp_pool *pool, size_t count) {
     if (count < 1024) stride = count;
     float *x = dp_pool_new(pool, float, 3 * stride);
     return x ? (dp_vectors){x, x + stride, x + 2 * stride} : (dp_vectors){0};
-}
-
-static inline v3 dp_vector_at(dp_vectors vectors, size_t i) {
-    return (v3){vectors.x[i], vectors.y[i], vectors.z[i]};
-}
-static inline void dp_set_vector(dp_vectors vectors, size_t i, v3 a) {
-    vectors.x[i] = a.x, vectors.y[i] = a.y, vectors.z[i] = a.z;
 }
 
 // A vertex's neighbours stand DP_BLOCK entries apart.
