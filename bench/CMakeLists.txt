@@ -1,0 +1,12 @@
+# It runs on a bare machine: the linker takes from the library only the search for lines, and OpenMP is linked in.
+add_executable(gpu_bench EXCLUDE_FROM_ALL gpu_bench.c gpu_subject.c)
+set_target_properties(gpu_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(gpu_bench PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+add_dependencies(gpu_bench drypoint)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  set(openmp -l:libgomp.a)
+else()
+  set(openmp OpenMP::OpenMP_C)
+endif()
+target_link_libraries(gpu_bench PRIVATE $<TARGET_FILE:drypoint> ${openmp} m ${CMAKE_DL_LIBS})
+target_link_options(gpu_bench PRIVATE LINKER:--gc-sections)

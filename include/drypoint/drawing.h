@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drypoint/camera.h"
+#include "drypoint/devices.h"
 
 // Which way the surface bends under a line, as seen from the camera.
 typedef enum dp_bend { DP_BEND_NONE, DP_BEND_RIDGE, DP_BEND_VALLEY } dp_bend;
@@ -44,10 +45,11 @@ typedef struct dp_stroke {
 
 // What one call of dp_draw did.
 typedef struct dp_draw_report {
-    const char *backend; // such as "cpu avx512"
-    double prepare_ms;   // work that later views reuse
-    double extract_ms;   // from the camera to line segments
-    double view_ms;      // from the camera to styled, visible strokes, extraction included
+    const char *backend;              // "opencl", or such as "cpu avx512"
+    char device[DP_DEVICE_NAME_SIZE]; // the OpenCL device, or empty
+    double prepare_ms;                // work that later views reuse
+    double extract_ms;                // from the camera to line segments
+    double view_ms;                   // from the camera to styled, visible strokes, extraction included
     size_t segments;
     uint32_t lines;                       // DP_LINE_BIT of each family that was looked for
     double threshold[DP_LINE_TYPE_COUNT]; // as used

@@ -15,3 +15,16 @@ bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera
 
 // While it is held, views keep the smoothing that the model has, whatever the options ask: a quick draft for a slider.
 void dp_model_hold_smoothing(dp_model *model, bool hold);
+
+#define DP_MOST_PASSES 64
+
+typedef struct dp_pass_time {
+    const char *name;
+    double ms; // by the device's clock; or on the processor, where small surfaces' times add up over threads
+} dp_pass_time;
+
+// Has later views time each pass of their search for lines, which slows a device a little.
+void dp_model_time_passes(dp_model *model, bool on);
+
+// Lists the passes that the last view ran, at most DP_MOST_PASSES, and returns how many.
+size_t dp_model_pass_times(const dp_model *model, dp_pass_time *times);

@@ -12,6 +12,8 @@
 #include "style/underlay.h"
 #include "surface/curviness.h"
 
+#include <string.h>
+
 dp_model *dp_model_create(const dp_scene *scene, const dp_progress *progress, dp_error *error) {
     dp_model *model = calloc(1, sizeof *model);
     if (!model) {
@@ -32,6 +34,7 @@ static void forget_world(dp_model *model) {
 
 void dp_model_destroy(dp_model *model) {
     if (!model) return;
+    dp_backends_free(&model->backends);
     forget_world(model);
     dp_player_free(&model->player);
     dp_visibility_free(&model->visibility);
@@ -57,12 +60,21 @@ static bool build_world(dp_model *model, const dp_options *options, dp_workers w
     return model->built;
 }
 
-// `version` is the player's, or 0 for its rest.
-static bool pose_world(dp_model *model, uint64_t version, dp_workers workers, dp_error *error) {
-    if (model->pose == version) return true;
+// `version` is the player's, or 0 for its rest. To `defer` is to leave the shape of deforming surfaces to a device.
+static bool move_world(dp_model *model, uint64_t version, bool defer, dp_workers workers, dp_error *error) {
+    dp_world *world = &model->world;
+    dp_surface *surfaces = world->surfaces.items;
+    for (size_t i = 0; i < world->surfaces.count; i++) surfaces[i].defers = defer && !surfaces[i].smoothing_levels;
+    if (model->pose != version)
+        model->built = dp_world_pose(world, version ? &model->player.now : &model->player.rest, workers);
     model->pose = version;
-    model->built = dp_world_pose(&model->world, version ? &model->player.now : &model->player.rest, workers);
+    for (size_t i = 0; i < world->surfaces.count && model->built; i++)
+        model->built = surfaces[i].defers || dp_surface_catch_up(surfaces + i, workers);
     return model->built || dp_fail_memory(error);
+}
+
+static bool pose_world(dp_model *model, uint64_t version, dp_workers workers, dp_error *error) {
+    return move_world(model, version, false, workers, error);
 }
 
 bool dp_model_pose(dp_model *model, const dp_options *options, dp_error *error) {
@@ -103,6 +115,12 @@ static bool index_world(dp_model *model, int threads, dp_error *error) {
     return model->rays && dp_report_progress(&model->progress, "indexing for visibility", 1, error);
 }
 
+static bool prepare_at_rest(dp_model *model, const dp_request *request, dp_workers workers, dp_error *error) {
+    if (!dp_extractor_needs_rest(&model->extractor, &model->world, request)) return true;
+    return pose_world(model, 0, workers, error) &&
+           (dp_extractor_prepare(&model->extractor, &model->world, request, workers) || dp_fail_memory(error));
+}
+
 // Makes only what the request needs, and completes the request.
 static bool prepare(dp_model *model, dp_request *request, const dp_view *view, dp_workers workers, dp_error *error) {
     bool needs_shape = request->options->underlay != DP_UNDERLAY_NONE;
@@ -116,17 +134,26 @@ static bool prepare(dp_model *model, dp_request *request, const dp_view *view, d
     if (crossings && !*crossings && pose_world(model, 0, workers, error))
         *crossings = dp_intersections_create(&model->world, workers.threads, error);
     if (crossings && !*crossings) return false;
-    if (!pose_world(model, model->player.version, workers, error)) return false;
-    if (!dp_place_annotations(&model->annotator, annotations, &model->world, view)) return dp_fail_memory(error);
     dp_request_thresholds(request, view, needs_shape ? model->feature_curvature : 0);
+    if (!prepare_at_rest(model, request, workers, error)) return false;
+
+    double start = dp_now_ms();
+    // An underlay is painted on the host, from curvature.
+    bool defer = model->backends.on_device && request->options->underlay == DP_UNDERLAY_NONE;
+    if (!move_world(model, model->player.version, defer, workers, error)) return false;
+    if (!dp_place_annotations(&model->annotator, annotations, &model->world, view)) return dp_fail_memory(error);
     dp_deepen_search(&model->annotator, request);
-    if (!dp_extractor_prepare(&model->extractor, &model->world, request, workers)) return dp_fail_memory(error);
+    if (!dp_backends_prepare(&model->backends, &model->extractor, &model->world, request, workers))
+        return dp_fail_memory(error);
+    model->lines_ms = dp_now_ms() - start;
     return (!crossings || dp_intersections_follow(*crossings, workers.threads, error)) &&
            index_world(model, workers.threads, error);
 }
 
-static dp_draw_report report_on(const dp_request *request, dp_workers workers) {
+static dp_draw_report report_on(const dp_backends *backends, const dp_request *request, dp_workers workers) {
     dp_draw_report report = {.backend = workers.kernels->name, .lines = request->lines, .smooth = request->smoothing};
+    if (backends->on_device)
+        report.backend = "opencl", memcpy(report.device, backends->gpu->device.about.name, sizeof report.device);
     if (request->contours_as_ridges) report.lines &= ~DP_LINE_BIT(DP_LINE_CONTOUR);
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++) report.threshold[type] = request->thresholds[type];
     return report;
@@ -153,7 +180,7 @@ static bool find_curves(dp_model *model, dp_observer observer, const dp_request 
     dp_curves_clear(&model->curves);
     for (size_t first = 0; first < model->world.placements.count; first += extractor->count) {
         double start = dp_now_ms();
-        if (!dp_extract(extractor, first, request, observer.view, workers)) return false;
+        if (!dp_backends_extract(&model->backends, extractor, first, request, observer.view, workers)) return false;
         report->extract_ms += dp_now_ms() - start;
         for (size_t i = 0; i < extractor->count; i++)
             for (size_t run = 0; run < extractor->found[i].runs.count; run++)
@@ -167,7 +194,7 @@ static bool find_curves(dp_model *model, dp_observer observer, const dp_request 
 static bool draw_view(dp_model *model, const dp_request *request, const dp_view *view, dp_workers workers,
                       dp_drawing *drawing) {
     double start = dp_now_ms();
-    drawing->report = report_on(request, workers);
+    drawing->report = report_on(&model->backends, request, workers);
     dp_observer observer = {&model->world, model->rays, view};
     if (!find_curves(model, observer, request, workers, &drawing->report) ||
         !dp_paint_detail(&model->annotator, request, &model->curves) ||
@@ -210,7 +237,22 @@ static bool prepare_and_draw(dp_model *model, const dp_options *options, const d
 
     if (!draw_view(model, &request, &view, workers, drawing)) return dp_fail_memory(error);
     drawing->report.prepare_ms = prepare_ms;
+    if (options->backend == DP_BACKEND_AUTO)
+        dp_backends_record(&model->backends, model->lines_ms + drawing->report.extract_ms);
     return true;
+}
+
+void dp_model_time_passes(dp_model *model, bool on) {
+    model->backends.timed = on;
+}
+
+size_t dp_model_pass_times(const dp_model *model, dp_pass_time *times) {
+    _Static_assert(DP_STAGE_COUNT <= DP_MOST_PASSES, "every stage has room");
+    size_t count = 0;
+    for (int stage = 0; stage < DP_STAGE_COUNT; stage++)
+        if (model->backends.times.ms[stage] > 0)
+            times[count++] = (dp_pass_time){dp_stage_name(stage), model->backends.times.ms[stage]};
+    return count;
 }
 
 typedef struct draw_call {
@@ -223,9 +265,11 @@ typedef struct draw_call {
     bool ok;
 } draw_call;
 
+// A device fails before anything is carried from the last frame, so the processor can start the view again.
 static void run_call(void *context) {
     draw_call *call = context;
-    call->ok = prepare_and_draw(call->model, call->options, call->camera, call->workers, call->drawing, call->error);
+    do call->ok = prepare_and_draw(call->model, call->options, call->camera, call->workers, call->drawing, call->error);
+    while (dp_backends_drop_failed(&call->model->backends, call->error) && call->options->backend == DP_BACKEND_AUTO);
 }
 
 bool dp_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_drawing *drawing,
@@ -253,6 +297,8 @@ bool dp_draw_frame(dp_model *model, dp_coherer *coherer, const dp_options *optio
     drawing->output = dp_style_output(options);
     if (!drawing->storage) drawing->storage = calloc(1, sizeof *drawing->storage);
     if (!drawing->storage) return dp_fail_memory(error);
+
+    if (!dp_backends_choose(&model->backends, options->backend, error)) return false;
 
     draw_call call = {model, options, camera, workers, drawing, error, false};
     dp_with_team(workers.threads, run_call, &call);

@@ -6,6 +6,7 @@
 #include "curves/refine.h"
 #include "curves/visible.h"
 #include "drypoint/model.h"
+#include "lines/backend.h"
 #include "scene/player.h"
 
 struct dp_model {
@@ -26,6 +27,8 @@ struct dp_model {
     dp_rays *rays;
 
     dp_extractor extractor;
+    dp_backends backends;
+    double lines_ms; // of this view's preparation: what a device would take over
     dp_visibility visibility;
     dp_refiner refiner;
     dp_curves curves;

@@ -5,6 +5,7 @@
 #include "kernels/edges.h"
 #include "kernels/fixed_lines.h"
 #include "kernels/folds.h"
+#include "kernels/nearby.h"
 #include "kernels/shading.h"
 #include "kernels/shape.h"
 #include "kernels/trace.h"

@@ -103,14 +103,6 @@ static void sum_rows(const dp_neighborhood *near, const float *rows, v3 point, f
     for (int i = 0; i < DP_ROW / DP_LANES; i++) vstore(sum + i * DP_LANES, total[i]);
 }
 
-static void sum_terms(const dp_term *terms, size_t count, const float *rows, float *sum) {
-    vfloat total[DP_ROW / DP_LANES] = {0};
-    for (const dp_term *term = terms; term < terms + count; term++)
-        for (int i = 0; i < DP_ROW / DP_LANES; i++)
-            total[i] += term->weight * vload(rows + (size_t)term->row * DP_ROW + i * DP_LANES);
-    for (int i = 0; i < DP_ROW / DP_LANES; i++) vstore(sum + i * DP_LANES, total[i]);
-}
-
 #define DP_PASS_ENTRY(name) [DP_PASS_##name] = run_##name,
 const dp_kernels DP_TABLE = {
     DP_TABLE_NAME, {DP_EACH_PASS(DP_PASS_ENTRY)}, cull, find_candidates, find_folds, bound_rings, sum_rows, sum_terms};

@@ -34,8 +34,8 @@ DP_KERNEL void measure_ring(const dp_fields *s, uint32_t first, v3 center, v3 ax
 
 DP_KERNEL vint outside_any(const dp_half_space *sides, vv3 center, vfloat radius) {
     vfloat least = vsplat(1e30f);
-    for (int i = 0; i < DP_PAGE_SIDES; i++)
-        least = vmin(least, vv3_dot(center, vv3_splat(sides[i].normal)) + sides[i].offset);
+    DP_UNROLL for (int i = 0; i < DP_PAGE_SIDES; i++) least =
+        vmin(least, vv3_dot(center, vv3_splat(sides[i].normal)) + sides[i].offset);
     return least < -radius;
 }
 
@@ -53,7 +53,8 @@ DP_KERNEL vint cull_blocks(const dp_block_bounds *bounds, const dp_viewpoint *vi
     vfloat reach =
         vsqrt(vpositive(1.0f - axis_cos * axis_cos)) * cone_sin + radius * view->eye.w / distance + DP_CULL_MARGIN;
     vfloat middle = axis_cos * cone_cos;
-    vint away = middle<-reach, unfolded = vabs(middle)> reach + vload(bounds->bend + first);
+    vint away = middle < -reach;
+    vint unfolded = vabs(middle) > reach + vload(bounds->bend + first);
 
     vint flags =
         (DP_BLOCK_SEEN | DP_BLOCK_FOLDS | DP_BLOCK_ON_PAGE | DP_BLOCK_INSIDE) & ~vflag(unfolded, DP_BLOCK_FOLDS);

@@ -8,12 +8,15 @@ typedef uchar uint8_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 #define DP_GLOBAL __global
+// A device keeps an array in registers only if every index is a constant.
+#define DP_UNROLL _Pragma("unroll")
 #define DP_PREFETCH(array, index) ((void)0)
 #else
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #define DP_GLOBAL
+#define DP_UNROLL
 #define DP_PREFETCH(array, index) __builtin_prefetch((array) + (index)) // a hint: it may point past the end
 #endif
 
@@ -95,6 +98,7 @@ enum {
     DP_BLOCK_FOLDS = 2, // may hold a contour
     DP_BLOCK_ON_PAGE = 4,
     DP_BLOCK_INSIDE = 8, // its inside may show, or hidden lines are wanted
+    DP_BLOCK_NEAR = 16,  // it or a neighbour is seen
 };
 
 // A point, or with w = 0 a direction. From p, it lies towards xyz - w p.
@@ -151,12 +155,14 @@ enum {
 typedef struct dp_pass_data {
     dp_fields surface;
     dp_viewpoint view;
-    float floor;        // the least strength that can matter
-    float sign;         // picks one of two families that differ only in sign
-    float blur;         // see pass_apparent_slope; 0 leaves q1 as the paper has it
-    float base_scale;   // of the base beneath relief
-    int levels;         // of isophotes
-    dp_half_space kept; // by the cutting plane
+    float floor;          // the least strength that can matter
+    float sign;           // picks one of two families that differ only in sign
+    float blur;           // see pass_apparent_slope; 0 leaves q1 as the paper has it
+    float base_scale;     // of the base beneath relief
+    float curvature_unit; // the length that makes curvature dimensionless for shading
+    float alpha, gamma;   // of enhanced shading
+    int levels;           // of isophotes
+    dp_half_space kept;   // by the cutting plane
 
     DP_GLOBAL const dp_lamp *lamps;
     int lamp_count;

@@ -13,7 +13,7 @@ DP_KERNEL v3 opposite_point(const dp_fields *s, uint32_t edge) {
 
 DP_KERNEL void start_edge_segment(const dp_fields *s, uint32_t edge, dp_segment *segment) {
     bool tangent = (s->edges[edge] & (DP_EDGE_CREASE | DP_EDGE_TANGENT)) == DP_EDGE_TANGENT;
-    for (int end = 0; end < 2; end++) {
+    DP_UNROLL for (int end = 0; end < 2; end++) {
         uint32_t vertex = s->triangles[end ? dp_next_corner(edge) : edge];
         segment->keys[end] = s->welded[vertex];
         segment->ends[end] = s->points[vertex];
@@ -43,7 +43,7 @@ DP_KERNEL bool is_fold(const dp_fields *s, const dp_viewpoint *view, uint32_t ed
 // Hidden lines are chained apart, so that asking for them does not break up the visible ones.
 DP_KERNEL bool keep_behind(const dp_viewpoint *view, dp_segment *segment) {
     segment->flags |= DP_SEGMENT_BEHIND;
-    for (int end = 0; end < 2; end++) segment->keys[end] |= (uint64_t)1 << 33;
+    DP_UNROLL for (int end = 0; end < 2; end++) segment->keys[end] |= (uint64_t)1 << 33;
     return view->see_through;
 }
 
@@ -80,6 +80,6 @@ DP_KERNEL bool trace_marked_edge(const dp_fields *s, const dp_viewpoint *view, u
     }
     if (is_fold(s, view, edge)) return !folds_drawn && trace_contour(s, view, edge, segment);
     // A fillet's border and the sharp edge that it meets are two lines.
-    for (int end = 0; end < 2; end++) segment->keys[end] |= (uint64_t)(segment->strengths[end] < 1) << 32;
+    DP_UNROLL for (int end = 0; end < 2; end++) segment->keys[end] |= (uint64_t)(segment->strengths[end] < 1) << 32;
     return faces_eye(s, view, edge / 3) || !inside_is_hidden(view, segment) || keep_behind(view, segment);
 }

@@ -27,8 +27,9 @@ DP_KERNEL float height_in(dp_half_space side, v3 point) {
 
 // Whether the segment lies wholly beyond one of a window's sides.
 DP_KERNEL bool misses(const dp_half_space *sides, const dp_segment *segment) {
-    for (int i = 0; i < DP_PAGE_SIDES; i++)
-        if (dp_max(height_in(sides[i], segment->ends[0]), height_in(sides[i], segment->ends[1])) < 0) return true;
+    DP_UNROLL for (int i = 0; i < DP_PAGE_SIDES;
+                   i++) if (dp_max(height_in(sides[i], segment->ends[0]), height_in(sides[i], segment->ends[1])) <
+                            0) return true;
     return false;
 }
 

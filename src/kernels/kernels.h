@@ -2,17 +2,8 @@
 #pragma once
 
 #include "drypoint/options.h"
+#include "kernels/passes.h"
 #include "kernels/patches.h"
-
-// Every DP_PASS.
-// clang-format off
-#define DP_EACH_PASS(X) \
-    X(normals) X(curvature) X(to_tensor) X(from_tensor) X(gradient_weights) X(strength_slope) X(apparent_slope) X(view_curvature) \
-    X(radial_curvature) X(curvature_derivative) X(principal_highlight) X(laplacian) \
-    X(greatest_curvature) X(parabolic) X(section) X(demarcating) X(relief_slope) X(relief_excess) X(curvature_sum) \
-    X(normal_laplacian) X(diffuse) X(enhanced) X(exaggerated) X(given_shade) X(shade_gradient) X(fade_lighting) \
-    X(blend_lighting) X(isophote)
-// clang-format on
 
 #define DP_PASS_ENUMERATOR(name) DP_PASS_##name,
 typedef enum dp_pass { DP_PASS_NONE, DP_EACH_PASS(DP_PASS_ENUMERATOR) DP_PASS_COUNT } dp_pass;

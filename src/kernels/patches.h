@@ -8,6 +8,9 @@
 #define DP_ROW 16
 enum { DP_ROW_AREA, DP_ROW_POSITION, DP_ROW_CHANNELS = 4 };
 
+// A deforming surface's blurs: of its shape, of the normals for each exaggerated scale but the first, and for relief.
+enum { DP_BLUR_SHAPE, DP_BLUR_BASE = DP_EXAGGERATED_SCALES, DP_BLUR_COUNT };
+
 typedef struct dp_term {
     uint32_t row;
     float weight;
@@ -21,7 +24,7 @@ DP_KERNEL float area_at(const dp_fields *fields, size_t vertex) {
 DP_KERNEL v3 sum_patch(const dp_fields *fields, DP_GLOBAL const uint32_t *members, uint32_t count,
                        DP_GLOBAL float *const *channels, size_t channel_count, float *row) {
     v3 seed = fields->points[members[0]], offset = {0, 0, 0};
-    for (int i = 0; i < DP_ROW; i++) row[i] = 0;
+    DP_UNROLL for (int i = 0; i < DP_ROW; i++) row[i] = 0;
     for (uint32_t m = 0; m < count; m++) {
         uint32_t v = members[m];
         float area = area_at(fields, v);

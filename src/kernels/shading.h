@@ -40,8 +40,41 @@ DP_PASS(diffuse) {
     vstore(d->shade + first, diffuse_light(d, position, normal, vv3_dot(normal, toward(d->view.eye, position))));
 }
 
-// Zhang, section 4. The factor (lambda_u lambda_v)^gamma is given. From behind, curvatures change sign, which
-// inverts it.
+// Devices round tan, atan and pow each in their own way, so enhanced shading is made of arithmetic alone.
+// This is the logarithm of lambda = tan(atan(x) / 6 + pi / 4), which is 2 atanh t for t = tan(atan(x) / 6).
+DP_KERNEL vfloat log_enhancement(vfloat x) {
+    x = vclamp(x, -1e9f, 1e9f);
+    vfloat h = x / (1.0f + vsqrt(1.0f + x * x)); // the tangent of half the angle
+    vfloat t = h / (3.0f + 0.74f * h * h);       // within 0.6% of that of a third of it; Newton's method does the rest
+    for (int i = 0; i < 2; i++)
+        t -= (t * (3.0f - t * t) - h * (1.0f - 3.0f * t * t)) / (3.0f - 3.0f * t * t + 6.0f * h * t);
+    vfloat series = vsplat(0);
+    DP_UNROLL for (int odd = 11; odd > 0; odd -= 2) series = series * t * t + 1.0f / (float)odd;
+    return 2.0f * t * series;
+}
+
+// e^x, held between 1e-6 and 1e6. The series is for a 32nd of x, and each step doubles that.
+DP_KERNEL vfloat bounded_exp(vfloat x) {
+    vfloat small = vmin(vabs(x), vsplat(13.8155f)) * (1.0f / 32), less_one = vsplat(0);
+    DP_UNROLL for (int n = 7; n > 0; n--) less_one = small * (1.0f / (float)n) * (1.0f + less_one);
+    for (int i = 0; i < 5; i++) less_one *= less_one + 2.0f;
+    return vselect(x < 0.0f, 1.0f / (1.0f + less_one), 1.0f + less_one);
+}
+
+// Zhang, section 4: the factor (lambda_u lambda_v)^gamma.
+DP_PASS(enhancement) {
+    float scale = d->alpha * d->curvature_unit;
+    vfloat sum =
+        log_enhancement(scale * vload(d->surface.k1 + first)) + log_enhancement(scale * vload(d->surface.k2 + first));
+    vstore(d->given + first, bounded_exp(d->gamma * sum));
+}
+
+DP_PASS(mean_curvature) {
+    vfloat sum = (vload(d->surface.k1 + first) + vload(d->surface.k2 + first)) * d->curvature_unit;
+    vstore(d->given + first, 0.5f + 0.5f * sum / vsqrt(1.0f + sum * sum));
+}
+
+// That factor is given. From behind, curvatures change sign, which inverts it.
 DP_PASS(enhanced) {
     vv3 position = vv3_load(d->surface.position, first), normal = vv3_load(d->surface.normal, first);
     vfloat facing = vv3_dot(normal, toward(d->view.eye, position)), factor = vload(d->given + first);
@@ -58,7 +91,7 @@ DP_PASS(exaggerated) {
         vv3 light = toward(d->lamps[i].source, position),
             smoother = vv3_load(d->scales[DP_EXAGGERATED_SCALES - 1], first);
         vfloat sum = d->scale_weights[DP_EXAGGERATED_SCALES - 1] * vv3_dot(smoother, light);
-        for (int scale = DP_EXAGGERATED_SCALES - 2; scale >= 0; scale--) {
+        DP_UNROLL for (int scale = DP_EXAGGERATED_SCALES - 2; scale >= 0; scale--) {
             vv3 normal = vv3_load(d->scales[scale], first),
                 grazing = vv3_step(light, smoother, -vv3_dot(light, smoother));
             // Softened, or a star would show wherever the surface faces the light.

@@ -1,6 +1,7 @@
 // The shape of the surface at each vertex: normal, curvature and gradient weights.
 #pragma once
 
+#include "kernels/patches.h"
 #include "kernels/ring.h"
 
 // Curvature beyond this, on a surface of unit size, comes from a sliver; the limit keeps its powers finite.
@@ -43,7 +44,7 @@ DP_KERNEL vsymmetric fit_face_curvature(vframe face, vv3 a, vv3 b, vv3 turn_a, v
     vfloat shrink = 1.0f / (vv3_length(a) + vv3_length(b) + DP_TINY); // keeps the determinant in range
     vv3 edges[3] = {a, b, vv3_sub(b, a)}, turns[3] = {turn_a, turn_b, vv3_sub(turn_b, turn_a)};
     vfloat p = vsplat(0), q = p, r = p, right_0 = p, right_1 = p, right_2 = p;
-    for (int i = 0; i < 3; i++) {
+    DP_UNROLL for (int i = 0; i < 3; i++) {
         vv2 edge = vv2_scale(to_tangent(face, edges[i]), shrink), turn = vv2_scale(to_tangent(face, turns[i]), shrink);
         p += edge.u * edge.u, q += edge.u * edge.v, r += edge.v * edge.v;
         right_0 += turn.u * edge.u, right_1 += turn.u * edge.v + turn.v * edge.u, right_2 += turn.v * edge.v;
@@ -100,6 +101,16 @@ DP_PASS(curvature) {
     sum.vv = vclamp(sum.vv * share, -DP_MOST_CURVATURE, DP_MOST_CURVATURE);
     store_principal_curvatures(s, first, frame, sum);
     vstore(s->area + first, area);
+}
+
+// One line of a blur's matrix times its rows.
+DP_KERNEL void sum_terms(DP_GLOBAL const dp_term *terms, size_t count, DP_GLOBAL const float *rows, float *sum) {
+    vfloat total[DP_ROW / DP_LANES] = {0};
+    for (DP_GLOBAL const dp_term *term = terms; term < terms + count; term++) {
+        DP_GLOBAL const float *row = rows + (size_t)term->row * DP_ROW;
+        DP_UNROLL for (int i = 0; i < DP_ROW / DP_LANES; i++) total[i] += term->weight * vload(row + i * DP_LANES);
+    }
+    DP_UNROLL for (int i = 0; i < DP_ROW / DP_LANES; i++) vstore(sum + i * DP_LANES, total[i]);
 }
 
 // Curvature as a tensor in space, in which form it can be averaged between vertices.

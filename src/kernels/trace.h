@@ -63,7 +63,7 @@ DP_KERNEL bool is_maximum(const dp_pass_data *d, const uint32_t *vertices, const
     if (v3_dot(along, along) == 0)
         across = v3_sub(v3_lerp(d->surface.points[vertices[1]], d->surface.points[vertices[2]], 0.5f), p);
     float least = 1e30f, sum = 0;
-    for (int i = 0; i < 3; i++) {
+    DP_UNROLL for (int i = 0; i < 3; i++) {
         int code = d->code[vertices[i]];
         float toward_line =
             v3_dot(code_direction(code), across) * ((i == 0) == !!(code & DP_CODE_POSITIVE) ? 1.0f : -1.0f);
@@ -79,12 +79,24 @@ DP_KERNEL bool directions_agree(const dp_pass_data *d, const uint32_t *vertices)
 
 DP_KERNEL bool straddles_contour(const dp_pass_data *d, const uint32_t *vertices) {
     int facing = 0;
-    for (int i = 0; i < 3; i++) {
+    DP_UNROLL for (int i = 0; i < 3; i++) {
         uint32_t v = vertices[i];
         v3 normal = {d->surface.normal.x[v], d->surface.normal.y[v], d->surface.normal.z[v]};
         facing += v3_dot(normal, sight_line(&d->view, d->surface.points[v])) > 0;
     }
     return facing % 3 != 0;
+}
+
+// The levels whose lines may cross a triangle, from the first to the last.
+typedef struct dp_levels {
+    int first, last;
+} dp_levels;
+
+DP_KERNEL dp_levels levels_in(const dp_pass_data *d, uint32_t triangle, int rules) {
+    if (!(rules & DP_TRACE_LEVELS)) return (dp_levels){0, 0};
+    DP_GLOBAL const uint32_t *corners = d->surface.triangles + 3 * triangle;
+    float a = d->value[corners[0]], b = d->value[corners[1]], c = d->value[corners[2]];
+    return (dp_levels){(int)dp_min(a, dp_min(b, c)) + 1, (int)dp_max(a, dp_max(b, c))};
 }
 
 // The segment of the line at `level` in a triangle, if it has one. Only isophotes have levels other than 0.

@@ -68,6 +68,12 @@ const dp_family *dp_family_of(dp_line_type type) {
     return FAMILIES + type;
 }
 
+int dp_family_rings(const dp_family *family) {
+    int rings = 0;
+    for (int i = 0; i < DP_MOST_STEPS; i++) rings += family->steps[i].reads_ring;
+    return rings;
+}
+
 bool dp_family_needs_shape(dp_line_type type) {
     return !FAMILIES[type].structural;
 }

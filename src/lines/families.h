@@ -42,5 +42,8 @@ typedef struct dp_family {
 
 const dp_family *dp_family_of(dp_line_type type);
 
+// How many derivatives it takes, one after another.
+int dp_family_rings(const dp_family *family);
+
 // Whether the family needs normals and curvature.
 bool dp_family_needs_shape(dp_line_type type);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "kernels/edges.h"
 #include "kernels/folds.h"
+#include "kernels/nearby.h"
 #include "kernels/trace.h"
 
 #include <string.h>
@@ -18,43 +19,51 @@ typedef struct job {
     _Atomic bool failed;
 } job;
 
+static double start_clock(const dp_workspace *w) {
+    return w->timed ? dp_now_ms() : 0;
+}
+
+static void stop_clock(dp_workspace *w, int stage, double start) {
+    if (w->timed) w->times.ms[stage] += dp_now_ms() - start;
+}
+
 static void cull_range(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     dp_workspace *w = context;
     w->workers.kernels->cull(&w->surface->bounds, &w->data.view, begin, end, w->culled);
 }
 
 void dp_cull(dp_workspace *workspace, bool cull) {
+    double start = start_clock(workspace);
     if (cull)
         dp_parallel_for(workspace->workers.threads, dp_padded_blocks(workspace->surface), 4 * BLOCKS_A_TASK, cull_range,
                         workspace);
     else
         memset(workspace->culled, 0xff, workspace->surface->block_count);
+    stop_clock(workspace, DP_STAGE_cull, start);
 }
 
-// The flags of a block and of its neighbours, combined.
-static uint8_t flags_nearby(const dp_surface *surface, const uint8_t *flags, size_t block) {
-    uint8_t all = flags[block];
-    for (uint32_t i = surface->block_neighbor_starts[block]; i < surface->block_neighbor_starts[block + 1]; i++)
-        all |= flags[surface->block_neighbors[i]];
-    return all;
+static dp_block_graph graph_of(const dp_surface *surface) {
+    return (dp_block_graph){surface->block_neighbor_starts, surface->block_neighbors};
 }
 
 static void widen(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const job *j = context;
     for (size_t block = begin; block < end; block++)
-        j->to[block] = j->from[block] || flags_nearby(j->workspace->surface, j->from, block);
+        j->to[block] = is_flag_nearby(graph_of(j->workspace->surface), j->from, block, DP_BLOCK_SEEN);
 }
 
 static void narrow(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const job *j = context;
     for (size_t block = begin; block < end; block++)
-        if (j->to[block] && !(j->from[block] & DP_CODE_STRONG))
-            j->to[block] = flags_nearby(j->workspace->surface, j->from, block) & DP_CODE_STRONG;
+        if (j->to[block])
+            j->to[block] = is_flag_nearby(graph_of(j->workspace->surface), j->from, block, DP_CODE_STRONG);
 }
 
 static void run_pass(dp_workspace *w, dp_pass pass, int rings, bool summarize) {
+    double start = start_clock(w);
     dp_run_pass(w->workers.kernels, w->workers.threads, pass, &w->data, w->surface->block_count, w->wanted[rings],
                 summarize ? w->summaries : NULL);
+    stop_clock(w, pass, start);
 }
 
 static void choose_blocks(dp_workspace *w, const dp_search *search) {
@@ -62,11 +71,8 @@ static void choose_blocks(dp_workspace *w, const dp_search *search) {
     for (size_t block = 0; block < surface->block_count; block++)
         w->wanted[0][block] = w->culled[block] & DP_BLOCK_SEEN;
     if (!search->family->shaded || w->data.lighting < 0) return;
-    const dp_lamp *lamp = w->data.lamps + w->data.lighting;
     for (size_t block = 0; block < surface->block_count; block++)
-        if (v3_length(v3_sub(dp_vector_at(surface->bounds.center, block), lamp->region_center)) >
-            lamp->region_radius + surface->bounds.radius[block])
-            w->wanted[0][block] = 0;
+        if (!lighting_reaches(&w->data, &surface->bounds, block)) w->wanted[0][block] = 0;
 }
 
 // A derivative needs the step before it to have run one ring farther out. Leaves `wanted[0]` on the blocks that have
@@ -103,13 +109,8 @@ static bool trace_candidate(const job *j, uint32_t triangle, int rules, dp_segme
     const dp_pass_data *data = &w->data;
     const uint32_t *corners = data->surface.triangles + 3 * triangle;
     if (!has_results(w, corners[0]) || !has_results(w, corners[1]) || !has_results(w, corners[2])) return true;
-    int first = 0, last = 0;
-    if (rules & DP_TRACE_LEVELS) {
-        v3 values = {data->value[corners[0]], data->value[corners[1]], data->value[corners[2]]};
-        first = (int)dp_min(values.x, dp_min(values.y, values.z)) + 1,
-        last = (int)dp_max(values.x, dp_max(values.y, values.z));
-    }
-    for (int level = first; level <= last; level++) {
+    dp_levels levels = levels_in(data, triangle, rules);
+    for (int level = levels.first; level <= levels.last; level++) {
         if (!dp_array_reserve(found, found->count + 1)) return false;
         dp_segment *segment = found->items + found->count;
         found->count += trace_triangle(data, triangle, rules, level, segment) &&
@@ -125,10 +126,6 @@ typedef struct candidates {
     int edges; // the DP_EDGE_ flags of their blocks
 } candidates;
 
-static int rules_of(const job *j) {
-    return j->search->family->rules | j->search->rules | (j->search->family->labelled ? DP_TRACE_BEND : 0);
-}
-
 static void prefetch_edge(const dp_fields *fields, uint32_t edge) {
     uint32_t start = fields->triangles[edge], end = fields->triangles[dp_next_corner(edge)];
     DP_PREFETCH(fields->points, start), DP_PREFETCH(fields->points, end), DP_PREFETCH(fields->welded, start),
@@ -139,7 +136,7 @@ static void prefetch_edge(const dp_fields *fields, uint32_t edge) {
 
 static bool trace_waiting(const job *j, candidates *waiting, dp_segments *found) {
     const dp_pass_data *data = &j->workspace->data;
-    int rules = rules_of(j) | (waiting->edges & DP_EDGE_MACHINED ? DP_TRACE_MACHINED : 0);
+    int rules = j->search->rules | (waiting->edges & DP_EDGE_MACHINED ? DP_TRACE_MACHINED : 0);
     size_t count = waiting->count;
     waiting->count = 0;
     if (j->search->family->kind == DP_FAMILY_FIELD) {
@@ -157,9 +154,8 @@ static bool trace_waiting(const job *j, candidates *waiting, dp_segments *found)
 
 static bool may_hold_field_line(const job *j, size_t block) {
     const dp_workspace *w = j->workspace;
-    int needs = rules_of(j) & (DP_TRACE_UNORIENTED | DP_TRACE_LEVELS) ? DP_CODE_STRONG : DP_CODE_FLAGS;
-    return w->wanted[0][block] &&
-           ((w->summaries[block] & needs) == needs || (flags_nearby(w->surface, w->summaries, block) & needs) == needs);
+    int needs = j->search->rules & (DP_TRACE_UNORIENTED | DP_TRACE_LEVELS) ? DP_CODE_STRONG : DP_CODE_FLAGS;
+    return w->wanted[0][block] && is_flag_nearby(graph_of(w->surface), w->summaries, block, needs);
 }
 
 static void prefetch_block(const job *j, size_t block, const uint32_t *listed, size_t count) {
@@ -174,9 +170,10 @@ static void prefetch_block(const job *j, size_t block, const uint32_t *listed, s
                 DP_PREFETCH(fields->triangles, fields->twins[listed[i]]);
         return;
     }
-    DP_PREFETCH(data->value, first), DP_PREFETCH(rules_of(j) & DP_TRACE_AS_SEEN ? data->shade : data->strength, first);
-    if (rules_of(j) & DP_TRACE_BEND) DP_PREFETCH(fields->k1, first);
-    if (rules_of(j) & DP_TRACE_OFF_CONTOUR)
+    DP_PREFETCH(data->value, first),
+        DP_PREFETCH(j->search->rules & DP_TRACE_AS_SEEN ? data->shade : data->strength, first);
+    if (j->search->rules & DP_TRACE_BEND) DP_PREFETCH(fields->k1, first);
+    if (j->search->rules & DP_TRACE_OFF_CONTOUR)
         DP_PREFETCH(fields->normal.x, first), DP_PREFETCH(fields->normal.y, first),
             DP_PREFETCH(fields->normal.z, first);
 }
@@ -195,7 +192,7 @@ static bool search_block(const job *j, size_t block, candidates *waiting, dp_seg
         uint32_t last = end - first < DP_BATCH ? end : first + DP_BATCH, *listed = waiting->items + waiting->count;
         size_t count = contour ? w->workers.kernels->find_folds(&surface->fields, glance,
                                                                 w->culled[block] & DP_BLOCK_INSIDE, first, last, listed)
-                               : w->workers.kernels->find_candidates(&w->data, rules_of(j), first, last, listed);
+                               : w->workers.kernels->find_candidates(&w->data, j->search->rules, first, last, listed);
         if (count) prefetch_block(j, block, listed, count);
         waiting->count += count, waiting->edges |= surface->block_edges[block];
     }
@@ -304,9 +301,12 @@ static void sift_chunk(void *context, size_t begin, size_t end, DP_UNUSED int wo
     drop_off_page(&w->data.view, chunk);
 }
 
-static bool collect(job *j, dp_range_task *task, dp_segments *found) {
+static bool collect(job *j, int stage, dp_range_task *task, dp_segments *found) {
     dp_workspace *w = j->workspace;
+    double start = start_clock(w);
     dp_parallel_for(w->workers.threads, w->surface->block_count, DP_CHUNK, task, j);
+    stop_clock(w, stage, start);
+    start = start_clock(w);
     size_t chunks = dp_chunk_count(w->surface->block_count), total = found->count;
     for (size_t i = 0; i < chunks; i++) total += w->chunks[i].count;
     if (j->failed || !dp_array_reserve(found, total)) return false;
@@ -314,6 +314,7 @@ static bool collect(job *j, dp_range_task *task, dp_segments *found) {
         if (chunk->count) memcpy(found->items + found->count, chunk->items, chunk->count * sizeof *chunk->items);
         found->count += chunk->count;
     }
+    stop_clock(w, DP_STAGE_gather, start);
     return true;
 }
 
@@ -321,9 +322,10 @@ bool dp_search_surface(dp_workspace *workspace, const dp_search *search, dp_segm
     job j = {.workspace = workspace, .search = search};
     workspace->data.sign = search->family->sign;
     if (search->family->steps[0].pass) run_steps(&j);
-    return collect(&j, trace_chunk, found);
+    return collect(&j, dp_trace_stage(search->family), trace_chunk, found);
 }
 
 bool dp_search_stored(dp_workspace *workspace, const dp_search *search, const dp_segments *stored, dp_segments *found) {
-    return collect(&(job){.workspace = workspace, .search = search, .stored = stored}, sift_chunk, found);
+    return collect(&(job){.workspace = workspace, .search = search, .stored = stored}, DP_STAGE_sift_stored, sift_chunk,
+                   found);
 }

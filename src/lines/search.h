@@ -7,7 +7,7 @@
 typedef struct dp_search {
     const dp_family *family;
     dp_pass shading;   // if the family is shaded
-    int rules;         // DP_TRACE_ flags beyond the family's
+    int rules;         // DP_TRACE_ flags
     bool folds_drawn;  // contours are drawn too
     bool for_any_view; // keep segments whichever way they face
 } dp_search;

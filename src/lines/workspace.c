@@ -42,7 +42,7 @@ void dp_workspace_bind(dp_workspace *workspace, const dp_surface *surface, const
     for (int i = 0; i < DP_EXAGGERATED_SCALES; i++)
         total += data->scale_weights[i] = exp2f((float)(options->coarseness * i));
     for (int i = 0; i < DP_EXAGGERATED_SCALES; i++)
-        data->scale_weights[i] /= total, data->scales[i] = inputs->scales[i];
+        data->scale_weights[i] /= total, data->scales[i] = inputs->normals[i];
 }
 
 static dp_source direction_on(const dp_placement *placement, d3 direction) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lines/inputs.h"
+#include "lines/stages.h"
 
 typedef DP_ARRAY(dp_segment) dp_segments;
 
@@ -25,6 +26,9 @@ typedef struct dp_workspace {
     uint8_t *summaries;                 // DP_CODE_ flags
 
     dp_segments *chunks;
+
+    bool timed;
+    dp_stage_times times;
 } dp_workspace;
 
 // Makes room for a surface of this many blocks. Both functions return false when memory runs out.
