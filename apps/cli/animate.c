@@ -5,9 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Where standard error is a log, a line of progress goes to it this often.
-enum { LOG_MS = 30000 };
-
 typedef struct production {
     const request *call;
     dp_options options; // shallow, with the time of the frame in hand
@@ -16,7 +13,7 @@ typedef struct production {
     dp_film **films; // for each output
     dp_drawing drawing;
     size_t done;
-    double started, logged;                      // when the first frame was drawn, and when the log last heard of one
+    double started;                              // when the first frame was drawn
     double first_ms, draw_ms, pose_ms, write_ms; // the others' sums leave the first out, which prepares the model
 } production;
 
@@ -28,11 +25,7 @@ static bool show_frames(void *user, const char *stage, double fraction) {
     long left = lround(pace * (double)(frames - work->done));
     char line[80];
     snprintf(line, sizeof line, "frame %zu of %zu, %ld:%02ld left", work->done, frames, left / 60, left % 60);
-    const dp_progress *terminal = terminal_progress();
-    if (terminal)
-        terminal->report(terminal->user, work->done < frames ? line : stage, (double)work->done / (double)frames);
-    else if (now - work->logged > LOG_MS)
-        say("%s", line), work->logged = now;
+    show_long_progress(work->done < frames ? line : stage, (double)work->done / (double)frames);
     return !is_interrupted();
 }
 
@@ -59,7 +52,7 @@ static bool write_frame(production *work, dp_error *error) {
 static status record(production *work) {
     const words *outputs = &work->call->outputs;
     dp_error error;
-    work->started = work->logged = milliseconds();
+    work->started = milliseconds();
     for (size_t i = 0; i < outputs->count; i++) {
         work->films[i] = dp_film_open(outputs->items[i], &work->options, &(dp_progress){show_frames, work}, &error);
         if (!work->films[i]) return report_error(&error);

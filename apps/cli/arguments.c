@@ -62,9 +62,19 @@ static status apply_extrinsics(request *call, const char *value) {
     return set_word(&call->pose, value);
 }
 
+static status add_pair(words *list, const char *name, const char *value) {
+    status result = add_word(list, name);
+    return result == STATUS_OK ? add_word(list, value) : result;
+}
+
 static status apply_maps(request *call, const char *value) {
     dp_error error;
-    return dp_map_files_add(&call->maps, value, &error) ? STATUS_OK : report_error(&error);
+    return dp_map_files_add(&call->maps, value, &error) ? add_pair(&call->batch_settings, "maps", value)
+                                                        : report_error(&error);
+}
+
+static status apply_list(request *call, const char *value) {
+    return add_word(&call->lists, value);
 }
 
 static status apply_layout(request *call, const char *value) {
@@ -114,17 +124,32 @@ static status apply_help(request *call, const char *value) {
 }
 
 static const char *const map_names[] = {"depth", "normal", "object", "mask", "all", NULL};
+static const char *const formats[] = {"png", "svg", "json", "pdf", "dxf", "hpgl", "gcode", NULL};
 static const char *const layouts[] = {"find", "first-angle", "third-angle", NULL};
 
 static const flag flags[] = {
     {"output", 'o', TAKES_OUTPUT, "OUT", "The file to write; repeat it for more formats.", apply_output, NULL},
+    {"output", 'o', TAKES_BATCH, "FOLDER", "The folder to write into. Items there that are up to date are kept.",
+     apply_output, NULL},
+    {"list", 0, TAKES_BATCH, "FILE", "A model or a folder on each line; - for standard input.", apply_list, NULL},
+    {"views", 0, TAKES_BATCH, "VIEWS",
+     "N for a ring; ring:8:elevation=20,50; random:8:seed=1; names such as front,top; AZ,EL; or a file of cameras. "
+     "Repeat it for more.",
+     NULL, NULL},
+    {"format", 0, TAKES_BATCH, "A,B,...",
+     "The files of each view: png (the default), svg, json, pdf, dxf, hpgl, gcode.", NULL, formats},
+    {"workers", 0, TAKES_BATCH, "N", "How many models are drawn at once; by default one for each thread.", NULL, NULL},
+    {"timeout", 0, TAKES_BATCH, "S",
+     "A model fails if loading it, or one view, takes longer; 600 by default, 0 for none.", NULL, NULL},
+    {"memory", 0, TAKES_BATCH, "SIZE", "A model fails if it needs more, such as 4G; by default 3/4 of the machine's.",
+     NULL, NULL},
     {"maps", 0, TAKES_MAPS, "A,B,...",
      "Aligned maps beside each drawing: depth, normal, object, mask or all. Each may end in .npy, .npz or .png.",
      apply_maps, map_names},
     {"only", 0, TAKES_MODEL, "NAME",
      "Show only this object or assembly; * stands for any characters. Repeat it for more.", apply_only, NULL},
     {"hide", 0, TAKES_MODEL, "NAME", "Leave out this object or assembly, named in the same way.", apply_hide, NULL},
-    {"scalars", 0, TAKES_DRAWING, "FILE", "A text file with one number for each vertex. Implies --shading scalar.",
+    {"scalars", 0, TAKES_SCALARS, "FILE", "A text file with one number for each vertex. Implies --shading scalar.",
      apply_scalars, NULL},
     {"intrinsics", 0, TAKES_PINHOLE, "FX,FY,CX,CY", "The lens in pixels, in place of --fov; see --convention.",
      apply_intrinsics, NULL},
@@ -201,8 +226,7 @@ static void fill_table(table *known, const command *chosen) {
 status set_option(request *call, const char *name, const char *value) {
     dp_error error;
     if (!dp_options_set(&call->options, name, value, &error)) return report_error(&error);
-    status result = add_word(&call->settings, name);
-    return result == STATUS_OK ? add_word(&call->settings, value) : result;
+    return add_pair(&call->settings, name, value);
 }
 
 bool is_set(const request *call, const char *option) {
@@ -212,6 +236,7 @@ bool is_set(const request *call, const char *option) {
 }
 
 static status apply(request *call, const meaning *meant, const char *value) {
+    if (meant->own && !meant->own->apply) return add_pair(&call->batch_settings, meant->own->name, value);
     if (meant->own) return meant->own->apply(call, value);
     call->shading_given |= strcmp(meant->option->name, "shading") == 0;
     return set_option(call, meant->option->name, meant->value ? meant->value : value);
@@ -244,10 +269,12 @@ static status complete(const command *chosen, request *call) {
         return call->models.count ? complain(STATUS_WRONG_CALL, "unexpected \"%.200s\": drypoint %s takes no model",
                                              call->models.items[0], chosen->name)
                                   : STATUS_OK;
-    bool lacks_output = chosen->takes & TAKES_OUTPUT && call->outputs.count == 0;
-    if (call->models.count == 0 || lacks_output)
-        return complain(STATUS_WRONG_CALL, "no %s: expected drypoint %s %s", call->models.count ? "output" : "model",
-                        chosen->name, chosen->usage);
+    bool lacks_output = chosen->takes & (TAKES_OUTPUT | TAKES_BATCH) && call->outputs.count == 0;
+    size_t inputs = call->models.count + call->lists.count;
+    if (!inputs || lacks_output)
+        return complain(STATUS_WRONG_CALL, "no %s: expected drypoint %s %s", inputs ? "output" : "model", chosen->name,
+                        chosen->usage);
+    if (chosen->takes & TAKES_BATCH) return settle_camera(call); // its documents are each drawn alone
     call->writes_documents = chosen->run == run_draw;
     status opened = open_document(call);
     if (opened == STATUS_OK) opened = settle_camera(call);
@@ -285,6 +312,8 @@ void free_request(request *call) {
     free_words(&call->only);
     free_words(&call->hide);
     free_words(&call->settings);
+    free_words(&call->lists);
+    free_words(&call->batch_settings);
     dp_document_destroy(call->document);
     free(call->document_path);
     free(call->scalars);

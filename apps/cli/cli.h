@@ -26,6 +26,7 @@ typedef struct request {
     char *intrinsics, *pose; // as typed, or NULL
     bool pose_inverted;      // it was given as extrinsics
     dp_map_files maps;
+    words lists, batch_settings; // the latter in pairs, like `settings`
     dp_layout layout;
     char *title;        // or NULL
     bool frames_itself; // the command needs no camera
@@ -45,6 +46,8 @@ enum {
     TAKES_MODEL = 1 << 6, // files, with the flags that select and pose them
     TAKES_PINHOLE = 1 << 7,
     TAKES_MAPS = 1 << 8,
+    TAKES_SCALARS = 1 << 9,
+    TAKES_BATCH = 1 << 10,
 };
 
 typedef struct command {
@@ -60,8 +63,8 @@ typedef struct flag {
     unsigned needs;          // of TAKES_..., or 0 if every command has it
     const char *placeholder; // NULL if it has no value
     const char *help;
-    status (*apply)(request *call, const char *value);
-    const char *const *choices; // ends with NULL; or NULL
+    status (*apply)(request *call, const char *value); // NULL for one that dp_batch_set takes
+    const char *const *choices;                        // ends with NULL; or NULL
 } flag;
 
 // arguments.c
@@ -88,6 +91,9 @@ status open_document(request *call); // if one is among the models
 status attach_document(const request *call, dp_model *model);
 bool write_document(const request *call, const dp_camera *camera, const char *path, dp_error *error);
 
+// edit.c
+status find_self(char *path); // PATH_MAX long
+
 // help.c
 void print_overview(void);
 void print_help(const command *chosen);
@@ -96,7 +102,8 @@ void print_help(const command *chosen);
 __attribute__((format(printf, 1, 2))) void say(const char *format, ...); // one line on standard error
 #define complain(result, ...) (say(__VA_ARGS__), result)
 status report_error(const dp_error *error);
-const dp_progress *terminal_progress(void); // NULL unless standard error is a terminal
+const dp_progress *terminal_progress(void);                 // NULL unless standard error is a terminal
+void show_long_progress(const char *line, double fraction); // there, or now and then in a log
 void clear_progress(void);
 double milliseconds(void);
 
@@ -131,5 +138,7 @@ status run_compare(const request *call);
 status run_plate(const request *call);
 status run_info(const request *call);
 status run_bench(const request *call);
+status run_batch(const request *call);
+status serve_batch(void);
 status run_edit(const request *call);
 status run_devices(const request *call);

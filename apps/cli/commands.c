@@ -1,7 +1,7 @@
 // The table of commands.
 #include "cli.h"
 
-enum { DRAWS = TAKES_MODEL | TAKES_DRAWING, AIMS = DRAWS | TAKES_PINHOLE };
+enum { DRAWS = TAKES_MODEL | TAKES_DRAWING | TAKES_SCALARS, AIMS = DRAWS | TAKES_PINHOLE };
 
 static const command commands[] = {
     {"draw", "MODEL... -o OUT", "Make one drawing: .svg, .png, .pdf, .dxf, .hpgl, .gcode, .json or .drypoint.",
@@ -13,6 +13,8 @@ static const command commands[] = {
      AIMS | TAKES_OUTPUT | TAKES_SHADINGS, run_compare},
     {"plate", "MODEL... -o OUT", "Set aligned views on one page at one scale, for a find or a part (--layout).",
      DRAWS | TAKES_OUTPUT | TAKES_LAYOUT, run_plate},
+    {"batch", "INPUT... -o FOLDER", "Draw folders or lists of models from many views, with a manifest; it resumes.",
+     TAKES_MODEL | TAKES_DRAWING | TAKES_PINHOLE | TAKES_JSON | TAKES_MAPS | TAKES_BATCH, run_batch},
     {"edit", "[MODEL|DOCUMENT]", "Open the editor, with any flags of draw as its start.", DRAWS, run_edit},
     {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_MODEL | TAKES_JSON,
      run_info},

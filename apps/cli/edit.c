@@ -11,10 +11,15 @@
 
 #define EDITOR "drypoint-editor"
 
+status find_self(char *path) {
+    return realpath("/proc/self/exe", path)
+               ? STATUS_OK
+               : complain(STATUS_FAILED, "cannot find the command's own file: %s", strerror(errno));
+}
+
 status run_edit(const request *call) {
     char self[PATH_MAX], editor[PATH_MAX + sizeof EDITOR];
-    if (!realpath("/proc/self/exe", self))
-        return complain(STATUS_FAILED, "cannot find the command's own folder: %s", strerror(errno));
+    if (find_self(self) != STATUS_OK) return STATUS_FAILED;
     snprintf(editor, sizeof editor, "%s/" EDITOR, dirname(self));
     call->arguments[0] = editor;
     execv(editor, (char *const *)call->arguments);

@@ -75,6 +75,7 @@ void print_overview(void) {
          "  drypoint draw head.obj -o head.png --view 20,10 --detail 0.7 --lines contour,pel\n"
          "  drypoint draw part.stl -o part.svg --style technical --hidden dashed --view iso --ortho --size a4\n"
          "  drypoint animate fox.glb -o walk.mp4 --clip Walk --loop --frames 96\n"
+         "  drypoint batch models -o sketches --views ring:8 --size 512x512 --maps depth,mask\n"
          "\nThese flags shape a drawing. For a command's own, see drypoint COMMAND --help.");
     print_options(&(command){.takes = TAKES_MODEL | TAKES_DRAWING});
     puts("\nThe exit status is 0 on success, 1 for bad input or a failure, and 2 for a wrong call.");

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 // Work that ends sooner shows no progress at all.
-enum { QUIET_MS = 300, REFRESH_MS = 100 };
+enum { QUIET_MS = 300, REFRESH_MS = 100, LOG_MS = 30000 };
 
 static double next_refresh;
 static bool progress_shown;
@@ -31,6 +31,15 @@ const dp_progress *terminal_progress(void) {
     static const dp_progress progress = {.report = show_progress};
     if (next_refresh == 0) next_refresh = milliseconds() + QUIET_MS;
     return isatty(STDERR_FILENO) ? &progress : NULL;
+}
+
+void show_long_progress(const char *line, double fraction) {
+    static double logged;
+    if (logged == 0) logged = milliseconds();
+    if (terminal_progress())
+        show_progress(NULL, line, fraction);
+    else if (milliseconds() - logged > LOG_MS)
+        say("%s", line), logged = milliseconds();
 }
 
 void clear_progress(void) {

@@ -57,6 +57,18 @@ static bool open_buffer(dp_gltf *gltf, dp_gltf_item buffer, dp_file *file) {
     return (buffer.index == 0 && file->bytes) || dp_gltf_fail(gltf, buffer, "%s", "it has no uri and no binary chunk");
 }
 
+void dp_visit_gltf_buffers(dp_import *import, dp_source_visitor *visit, void *context) {
+    dp_gltf gltf;
+    size_t count = dp_gltf_open(&gltf, import) ? dp_gltf_count(&gltf, "buffers") : 0;
+    for (size_t i = 0; i < count; i++) {
+        dp_gltf_item buffer = dp_gltf_at(&gltf, "buffers", i);
+        const char *uri = json_string_value(dp_gltf_get(buffer, "uri"));
+        if (uri && strncmp(uri, "data:", 5) != 0 && open_companion(&gltf, buffer, uri, &gltf.buffers[i]))
+            visit(context, &gltf.buffers[i]);
+    }
+    dp_gltf_close(&gltf);
+}
+
 // The stretch of a buffer that a view, or its compressed form, names.
 static bool slice_buffer(dp_gltf *gltf, dp_gltf_item view, dp_span *bytes) {
     dp_gltf_item buffer;

@@ -27,6 +27,11 @@ bool dp_scene_load_bytes(dp_scene *scene, const char *path, dp_file file, const 
 bool dp_scene_load_file(dp_scene *scene, const char *path, const dp_progress *progress, dp_error *error);
 bool dp_scene_load_sequence(dp_scene *scene, const char *path, const dp_numbered *pattern, dp_error *error);
 
+// Passes on the bytes of a model's file, then of the files that hold its buffers. False if the first cannot be read.
+typedef void dp_source_visitor(void *context, const dp_file *file);
+bool dp_visit_sources(const char *path, dp_source_visitor *visit, void *context);
+void dp_visit_gltf_buffers(dp_import *import, dp_source_visitor *visit, void *context);
+
 typedef enum dp_place { DP_IN_FILE, DP_ON_LINE, DP_AT_BYTE } dp_place;
 __attribute__((format(printf, 4, 5))) void dp_import_set_error(const dp_import *import, dp_place place, const char *at,
                                                                const char *format, ...);

@@ -28,6 +28,21 @@ static dp_reader *choose_reader(const dp_file *file, dp_span extension) {
     return dp_read_with_assimp;
 }
 
+static dp_span extension_of(const char *path) {
+    const char *dot = strrchr(basename(path), '.');
+    return dp_span_of(dot ? dot + 1 : NULL);
+}
+
+bool dp_visit_sources(const char *path, dp_source_visitor *visit, void *context) {
+    dp_import import = {.path = path};
+    if (dp_file_open(&import.file, path)) return false;
+    visit(context, &import.file);
+    if (import.file.size && choose_reader(&import.file, extension_of(path)) == dp_read_gltf)
+        dp_visit_gltf_buffers(&import, visit, context);
+    dp_file_close(&import.file);
+    return true;
+}
+
 static bool read_model(dp_import *import) {
     const dp_file *file = &import->file;
     if (!file->size) return dp_import_fail(import, "the file is empty");
@@ -35,7 +50,7 @@ static bool read_model(dp_import *import) {
         if (dp_file_starts_with(file, look_alikes[i].magic)) return dp_import_fail(import, "%s", look_alikes[i].advice);
     const char *name = basename(import->path), *dot = strrchr(name, '.');
     dp_span stem = dot && dot > name ? (dp_span){name, (size_t)(dot - name)} : dp_span_of(name);
-    dp_span extension = dp_span_of(dot ? dot + 1 : NULL);
+    dp_span extension = extension_of(import->path);
     dp_reader *read = choose_reader(file, extension);
     bool ours = read != dp_read_with_assimp;
     if (ours && (dp_file_starts_with(file, "\xff\xfe") || dp_file_starts_with(file, "\xfe\xff")))
