@@ -54,6 +54,7 @@ if(NOT SKBUILD)
   add_subdirectory(bench)
   add_subdirectory(examples)
 endif()
+add_subdirectory(packaging)
 
 if(DRYPOINT_TESTS)
   enable_testing()

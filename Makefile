@@ -3,6 +3,9 @@
 #   make        build build/drypoint
 #   make demo   draw a generated seashell
 #   make test   run the tests; with SANITIZE=ON, under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make deb    build a Debian package, in build/dist
+#   make wheel  build a Python wheel that carries its libraries, in build/dist
+#   make test-packages  try both, and pip from git, on fresh Debian systems; it needs root
 #   make sheet  draw the models in MODELS (../shared by default) from several sides, onto build/sheets
 #   make gpu-bench  build a benchmark that runs on a bare GPU machine
 #   make lint   check the C and the Python
@@ -25,7 +28,7 @@ VENV = build-venv
 WITH_TESTS = -DDRYPOINT_TESTS=ON -DDRYPOINT_PYTHON=$(if $(filter ON,$(SANITIZE)),,$(abspath $(VENV))/bin/python)
 READERS = build-readers
 
-.PHONY: all demo sheet gpu-bench test lint format clean
+.PHONY: all demo sheet gpu-bench deb wheel test test-packages lint format clean
 .NOTPARALLEL:
 
 all:
@@ -44,6 +47,20 @@ sheet: all
 
 gpu-bench: all
 	$(COMPILE) --target gpu_bench
+
+deb: all
+	@scripts/install-packages package
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)/dist
+
+wheel: $(VENV)/installed
+	@scripts/install-packages build package
+	rm -rf $(BUILD)/wheel/*.whl $(BUILD)/dist/*.whl
+	$(VENV)/bin/pip wheel --no-deps --config-settings build-dir=$(BUILD)/wheel --wheel-dir $(BUILD)/wheel .
+	$(VENV)/bin/python packaging/bundle.py $(BUILD)/wheel/*.whl $(BUILD)/dist
+
+test-packages: deb wheel
+	DRYPOINT_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests/cli \
+		$(VENV)/bin/python -m pytest -v -p no:cacheprovider tests/install/clean_systems.py
 
 test: $(READERS)/installed $(VENV)/installed
 	@scripts/install-packages build test

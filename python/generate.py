@@ -79,7 +79,7 @@ def main() -> None:
     compiler, include, library, version, package = sys.argv[1:]
     ffi = cffi.FFI()
     # The library's own OpenMP runtime is reached through it.
-    ffi.cdef(declarations(compiler, Path(include)) + "void free(void *); int omp_pause_resource_all(int);")
+    ffi.cdef(declarations(compiler, Path(include)) + "void free(void *); void omp_set_num_threads(int);")
     ffi.set_source("drypoint._declarations", None)
     module = Path(package, "_declarations.py")
     module.unlink(missing_ok=True)  # cffi leaves an equal file alone, which would then look out of date

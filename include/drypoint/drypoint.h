@@ -14,6 +14,10 @@
 // A call that fails returns false or NULL and fills in the dp_error.
 #pragma once
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #include "drypoint/annotation.h"
 #include "drypoint/batch.h"
 #include "drypoint/camera.h"
@@ -33,3 +37,7 @@
 #include "drypoint/sheet.h"
 #include "drypoint/stream.h"
 #include "drypoint/style.h"
+
+#ifdef __cplusplus
+}
+#endif

@@ -12,8 +12,9 @@ from ._animation import Animation, save_film
 from ._camera import Camera
 from ._documents import Annotation
 from ._drawing import Drawing, Points, Stroke, Strokes
-from ._errors import Error, InputError, MissingFileError, OptionError, OutOfMemoryError, OutputError
+from ._errors import DeviceError, Error, InputError, MissingFileError, OptionError, OutOfMemoryError, OutputError
 from ._keywords import VERSION, Options
+from ._maps import Maps
 from ._model import Model, load
 from ._page import Sheet
 
@@ -22,9 +23,11 @@ __all__ = [
     "Animation",
     "Annotation",
     "Camera",
+    "DeviceError",
     "Drawing",
     "Error",
     "InputError",
+    "Maps",
     "MissingFileError",
     "Model",
     "OptionError",

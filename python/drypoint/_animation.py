@@ -49,7 +49,7 @@ class Animation(Iterator[Drawing]):
     """The frames of `Model.animate`, each drawn when it is asked for. `len` counts them all."""
 
     def __init__(self, subject: Subject, settings: Settings, keyframes: Sequence[Keyframe]) -> None:
-        self._subject, self._settings, self._changes = subject, settings, subject.changes
+        self._subject, self._settings, self._model = subject, settings, subject.model(settings.pointer)
         keys = keys_to_c(keyframes)
         shot = call(lib.dp_shot_create, subject.scene.pointer, settings.pointer, keys, len(keys))
         self._shot = Handle(shot, lib.dp_shot_destroy, subject.scene, settings, keys)
@@ -58,12 +58,15 @@ class Animation(Iterator[Drawing]):
         self._next = 0
 
     def _new_stream(self) -> Handle:
-        model = self._subject.model
-        return Handle(call(lib.dp_stream_create, model.pointer), lib.dp_stream_destroy, model)
+        self._check()
+        return Handle(call(lib.dp_stream_create, self._model.pointer), lib.dp_stream_destroy, self._model)
+
+    def _check(self) -> None:
+        if self._model is not self._subject.model(self._settings.pointer):
+            raise RuntimeError("an animation cannot go on after a fork, or a change of its model's selection or field")
 
     def _draw(self, stream: Handle, frame: int) -> Drawing:
-        if self._changes != self._subject.changes:
-            raise RuntimeError("the model's selection or shading values changed during the animation")
+        self._check()
         options = ffi.new("dp_options *", self._settings.pointer[0])
         camera, drawing = ffi.new("dp_camera *"), lease(self._subject.spares)
         call(lib.dp_shot_frame, self._shot.pointer, frame, ffi.addressof(options, "time"), camera)

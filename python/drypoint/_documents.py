@@ -66,8 +66,8 @@ def trace(subject: Subject, settings: Settings, points: ArrayLike, fields: dict[
         "pen": None if fields["pen"] is None else json.dumps(dict(fields["pen"])),
     }
     stroke = ffi.new("dp_trace *", to_c(fields, kept))
-    arguments = subject.annotations.pointer, subject.model.pointer, settings.pointer, subject.camera(settings), stroke
-    return int(call(lib.dp_annotations_trace, *arguments))
+    arguments = subject.model(settings.pointer).pointer, settings.pointer, subject.camera(settings), stroke
+    return int(call(lib.dp_annotations_trace, subject.annotations.pointer, *arguments))
 
 
 class Document:
@@ -90,7 +90,7 @@ class Document:
         if not lib.dp_annotations_count(read.annotations):
             return
         changed = ffi.new("bool *")
-        call(lib.dp_document_attach, read, subject.model.pointer, changed)
+        call(lib.dp_document_attach, read, subject.model(ffi.addressof(read, "options")).pointer, changed)
         subject.annotations = Handle(call(lib.dp_annotations_copy, read.annotations), lib.dp_annotations_destroy)
         lost = [each.id for each in list_annotations(subject.annotations) if each.lost]
         if changed[0]:
@@ -110,7 +110,7 @@ def save_document(path: Path, subject: Subject, settings: Settings, keyframes: S
         if not isinstance(source, File):
             raise InputError(f"{name}: a document refers to model files, and this model was made from arrays")
         call(lib.dp_document_add_model, named.pointer, encode(source.absolute))
-    if settings.pointer.shading == lib.DP_SHADING_SCALAR and subject.scalars_file is None:
+    if settings.pointer.shading == lib.DP_SHADING_SCALAR and not isinstance(subject.scalars, File):
         raise InputError(f"{name}: a document refers to a file of shading values, and these came from an array")
     if settings.pointer.camera and os.path.exists(ffi.string(settings.pointer.camera)):
         lib.dp_options_set_camera(settings.pointer, subject.camera(settings))  # it must not depend on that file
@@ -120,7 +120,7 @@ def save_document(path: Path, subject: Subject, settings: Settings, keyframes: S
         "models": named.pointer.models,
         "model_count": named.pointer.model_count,
         "selection": selection(subject.only, subject.hide, kept)[0],
-        "scalars": subject.scalars_file and subject.scalars_file.absolute,
+        "scalars": subject.scalars.absolute if isinstance(subject.scalars, File) else None,
         "options": settings.pointer[0],
         "annotations": subject.annotations.pointer,
         "keyframes": kept[0],

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from ._camera import Camera
-from ._library import Handle, decode, ffi, lib
+from ._camera import Camera, camera_to_python
+from ._library import Handle, call, decode, ffi, lib
 from ._page import Page
-from ._structs import enum_names, to_c, to_python, view
+from ._structs import address, enum_names, to_c, to_python, view
 
 LINE_TYPES = enum_names("dp_line_type", "DP_LINE_")
 _DRAWING = ffi.typeof("dp_drawing *")
@@ -193,7 +193,7 @@ class Drawing(Page):
 
     @property
     def camera(self) -> Camera:
-        return Camera(self._owner.pointer.camera)
+        return camera_to_python(self._owner.pointer.camera, self.size)
 
     @property
     def report(self) -> dict[str, Any]:
@@ -213,6 +213,21 @@ class Drawing(Page):
 
         starts = np.cumsum([0] + [stroke.count for stroke in strokes], dtype=np.int64)
         return Points._make([*map(joined, Points._fields[:-1]), starts])
+
+    def image(self) -> NDArray[np.uint8]:
+        """The pixels of its PNG, as rows of red, green, blue and alpha."""
+        width, height = self.size
+        pixels = np.empty((height, width), "<u4")
+        memory = address(pixels, "uint32_t")
+        call(lib.dp_drawing_paint, self._owner.pointer, ffi.NULL, ffi.new("dp_image *", [memory, width, height]))
+        rgba = (
+            (pixels & 0xFF00FF00 | pixels >> 16 & 0xFF | (pixels & 0xFF) << 16).view(np.uint8).reshape(height, width, 4)
+        )
+        if self._owner.pointer.output.transparent:  # the library's colours are multiplied by their alpha
+            partial = (rgba[..., 3] > 0) & (rgba[..., 3] < 255)
+            colors, alpha = np.split(rgba[partial].astype(np.uint32), [3], axis=1)
+            rgba[partial, :3] = (colors * 255 + alpha // 2) // alpha
+        return rgba
 
     def __repr__(self) -> str:
         return "<Drawing of {} strokes, {}x{}>".format(len(self.strokes), *self.size)

@@ -23,3 +23,7 @@ class OutputError(Error, OSError):
 
 class OutOfMemoryError(Error, MemoryError):
     """The work needs more memory than there is. The model can still be used."""
+
+
+class DeviceError(Error, RuntimeError):
+    """There is no OpenCL device, or it failed."""

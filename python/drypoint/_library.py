@@ -29,10 +29,10 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.DP_ERROR_INPUT: _errors.InputError,
     lib.DP_ERROR_OPTION: _errors.OptionError,
     lib.DP_ERROR_OUTPUT: _errors.OutputError,
+    lib.DP_ERROR_DEVICE: _errors.DeviceError,
     lib.DP_ERROR_MEMORY: _errors.OutOfMemoryError,
 }
 _ERROR = ffi.typeof("dp_error *")
-_OMP_PAUSE_SOFT = 1
 
 # A fork or an exit waits until no other thread is inside the library, where it may hold a lock of Embree or cairo.
 _gate = threading.RLock()
@@ -158,17 +158,11 @@ def _close_gate() -> None:
         time.sleep(0.001)
 
 
-def _before_fork() -> None:
-    _close_gate()
-    # A child has none of OpenMP's threads, and would wait for them for ever. Both sides start new ones when needed.
-    lib.omp_pause_resource_all(_OMP_PAUSE_SOFT)
-
-
 def _after_fork_in_child() -> None:
     global _gate
     _gate = threading.RLock()
     _inside.intersection_update({threading.get_ident()})
 
 
-os.register_at_fork(before=_before_fork, after_in_parent=lambda: _gate.release(), after_in_child=_after_fork_in_child)
+os.register_at_fork(before=_close_gate, after_in_parent=lambda: _gate.release(), after_in_child=_after_fork_in_child)
 atexit.register(_close_gate)  # daemon threads must not be drawing while Embree's static objects are destroyed

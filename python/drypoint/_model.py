@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _documents
 from ._animation import Animation, Keyframe
-from ._camera import Camera
+from ._camera import Camera, camera_to_python
 from ._documents import Annotation, Document
 from ._drawing import Drawing, lease
 from ._errors import InputError
 from ._library import PROGRESS, Handle, Path, Progress, call, decode, encode, ffi, lib
+from ._maps import MAPS, Maps, maps_to_python
+from ._options import size_in_camera_file, words
 from ._page import Sheet
 from ._sources import File, Mesh, Source, sources_of
-from ._structs import choose, enum_names, to_c, to_python
+from ._structs import address, choose, enum_names, to_c, to_python
 from ._subject import Subject
 
 if TYPE_CHECKING:
@@ -30,6 +33,10 @@ _SHADINGS = enum_names("dp_shading", "DP_SHADING_")
 
 def _names(names: Iterable[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
+
+
+def _bits(what: str, chosen: Iterable[str], names: dict[int, str]) -> int:
+    return sum({1 << choose(what, name, names) for name in _names(chosen)})
 
 
 class Model:
@@ -80,7 +87,7 @@ class Model:
         if document:
             subject.select(document.only, document.hide)
             if document.scalars:
-                subject.load_scalars(document.scalars)
+                subject.shade(document.scalars)
             document.attach(subject)
             self.options, self.keyframes = document.options, document.keyframes
         self.options = subject.merged(self.options, options)
@@ -90,14 +97,54 @@ class Model:
         subject = self._subject
         with subject.turn():
             settings, drawing = subject.settings(self.options, options), lease(subject.spares)
-            camera = subject.camera(settings)
-            call(lib.dp_draw, subject.model.pointer, settings.pointer, camera, drawing.pointer, progress=progress)
+            model, camera = subject.model(settings.pointer), subject.camera(settings)
+            call(lib.dp_draw, model.pointer, settings.pointer, camera, drawing.pointer, progress=progress)
         return Drawing(drawing)
+
+    def maps(
+        self,
+        which: Iterable[str] = tuple(MAPS.values()),
+        *,
+        progress: Progress | None = None,
+        **options: Unpack[Options],
+    ) -> Maps:
+        """Depth, normal, object and mask, or some of them, for each pixel of `draw(**options)`."""
+        subject, maps = self._subject, Handle(ffi.new("dp_maps *"), lib.dp_maps_free)
+        wanted = _bits("map", which, MAPS)
+        with subject.turn():
+            settings = subject.settings(self.options, options)
+            model, camera = subject.model(settings.pointer), subject.camera(settings)
+            call(lib.dp_draw_maps, model.pointer, settings.pointer, camera, wanted, maps.pointer, progress=progress)
+        return maps_to_python(maps, camera_to_python(camera, settings.size))
 
     def camera(self, **options: Unpack[Options]) -> Camera:
         """The camera that `draw` would use."""
         with self._subject.turn():
-            return Camera(self._subject.camera(self._subject.settings(self.options, options)))
+            settings = self._subject.settings(self.options, options)
+            return camera_to_python(self._subject.camera(settings), settings.size)
+
+    def views(self, views: int | Path, *, subject: str = "", **options: Unpack[Options]) -> list[Camera]:
+        """Cameras as the command's --views takes them: 8, "ring:12:elevation=20,50", "random:8:seed=3", "front,top", or
+        a camera file. The options give the lens and the page. Random views differ for each `subject`.
+        """
+        listed = Handle(ffi.new("dp_view_list *"), lib.dp_view_list_free)
+        with self._subject.turn():
+            settings, found = self._subject.settings(self.options, options), listed.pointer
+            if self.options.keys() & {"eye", "camera"}:  # a document's
+                lib.dp_options_yield_to(settings.pointer, b"view")
+            if options.get("size") is None and (size := size_in_camera_file(views)):
+                settings.set("size", size)
+            call(lib.dp_view_list_add, found, encode(words(views)), settings.pointer, encode(subject))
+            call(lib.dp_view_list_frame, found, self._subject.scene.pointer, settings.pointer)
+        return [camera_to_python(found.views[i].camera, settings.size) for i in range(found.count)]
+
+    @property
+    def vertices(self) -> NDArray[np.float64]:
+        """The points that a field given as `shading` has its values for, in the world; NaN for those of no face."""
+        with self._subject.turn():
+            vertices = np.empty((lib.dp_scene_vertices(self._subject.scene.pointer, ffi.NULL), 3))
+            lib.dp_scene_vertices(self._subject.scene.pointer, address(vertices, "double"))
+        return vertices
 
     def animate(self, *, keyframes: Sequence[Keyframe] | None = None, **options: Unpack[Options]) -> Animation:
         """An iterator over the frames of a clip, of the camera's keyframes, or else of a turntable."""
@@ -109,7 +156,7 @@ class Model:
         self, *, shadings: Iterable[str] = (), progress: Progress | None = None, **options: Unpack[Options]
     ) -> Sheet:
         """The families in `lines`, or several shadings, side by side at equal ink."""
-        bits = sum({1 << choose("shading", name, _SHADINGS) for name in _names(shadings)})
+        bits = _bits("shading", shadings, _SHADINGS)
         return self._sheet(
             lib.dp_compare, bits, Handle(ffi.new("dp_comparison *"), lib.dp_comparison_free), progress, options
         )
@@ -134,7 +181,7 @@ class Model:
         subject = self._subject
         with subject.turn():
             settings = subject.settings(self.options, options)
-            inputs = subject.model.pointer, subject.scene.pointer, settings.pointer, form
+            inputs = subject.model(settings.pointer).pointer, subject.scene.pointer, settings.pointer, form
             call(make, *inputs, PROGRESS, made.pointer, progress=progress)
         return Sheet(made)
 
@@ -211,16 +258,15 @@ class Model:
         subject = self._subject
         with subject.turn():
             annotations = _documents.pack_annotations(subject.annotations)
-            made = subject.sources, (subject.only, subject.hide), (subject.scalars, subject.scalars_file), annotations
+            made = subject.sources, (subject.only, subject.hide), subject.scalars, annotations
         return vars(self) | {"_subject": made, "options": dict(self.options), "keyframes": list(self.keyframes)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        sources, selection, (scalars, scalars_file), annotations = state["_subject"]
+        sources, selection, scalars, annotations = state["_subject"]
         subject = Subject(sources, None)
         subject.select(*selection)
         if scalars is not None:
             subject.shade(scalars)
-        subject.scalars_file = scalars_file
         _documents.put_annotations(subject.annotations, annotations)
         vars(self).update(state, _subject=subject)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ._camera import Camera
+from ._camera import Camera, camera_to_c
 from ._errors import OptionError
 from ._library import Handle, call, decode, encode, ffi, lib, rows, take_text
 
@@ -31,32 +31,34 @@ def _row(keyword: str) -> Any:
     return ROWS[keyword]
 
 
-def _words(value: Any, separator: str = ",") -> str:
+def words(value: Any, separator: str = ",") -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
         return "on" if value else "off"
-    if isinstance(value, int | float):
+    if isinstance(value, int):
+        return str(int(value))
+    if isinstance(value, float):
         return repr(float(value)).removesuffix(".0")
     if isinstance(value, tuple | list):
-        return separator.join(map(_words, value))
+        return separator.join(map(words, value))
     if isinstance(value, bytes | os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Mapping):
-        return ",".join(f"{name}={_words(each)}" for name, each in value.items())
+        return ",".join(f"{name}={words(each)}" for name, each in value.items())
     if hasattr(value, "tolist"):  # arrays, their scalars, and tensors
-        return _words(float(value) if isinstance(value, np.floating) else value.tolist(), separator)
-    return _words(list(value), separator) if isinstance(value, Iterable) else str(value)
+        return words(float(value) if isinstance(value, np.floating) else value.tolist(), separator)
+    return words(list(value), separator) if isinstance(value, Iterable) else str(value)
 
 
 def texts(keyword: str, value: object) -> list[str]:
     """A value as the command takes it: a text for each use of its flag."""
     kind = _row(keyword).type
     if kind == lib.DP_OPTION_LIGHT and isinstance(value, tuple | list):
-        return [_words(light) for light in value]
+        return [words(light) for light in value]
     if kind == lib.DP_OPTION_PAGE:
-        return [_words((value, value) if isinstance(value, int | np.integer) else value, "x")]
-    return [_words(value).replace("_", "-") if kind in _NAMING else _words(value)]
+        return [words((value, value) if isinstance(value, int | np.integer) else value, "x")]
+    return [words(value).replace("_", "-") if kind in _NAMING else words(value)]
 
 
 @functools.lru_cache(16)
@@ -70,10 +72,15 @@ def _style(value: object) -> Handle:
             return _fixed_style(lib.dp_style_parse, json.dumps(dict(value), default=lambda array: array.tolist()))
         except AttributeError as error:
             raise OptionError(f"invalid style: expected what JSON can hold; {error}") from None
-    name = _words(value)
+    name = words(value)
     if name in _PRESETS:
         return _fixed_style(lib.dp_style_load, name)
     return Handle(call(lib.dp_style_load, encode(name)), lib.dp_style_destroy)  # a file may change between drawings
+
+
+def size_in_camera_file(path: object) -> tuple[int, int] | None:
+    sides = ffi.new("int[2]")
+    return (sides[0], sides[1]) if lib.dp_camera_file_size(encode(words(path)), sides, sides + 1) else None
 
 
 def _free(options: Any, free: Any = lib.dp_options_free, null: Any = ffi.NULL) -> None:
@@ -93,19 +100,36 @@ class Settings(Handle):
             given = {keyword: value for keyword, value in layer.items() if _row(keyword) and value is not None}
             for keyword in given if overrules else ():
                 lib.dp_options_yield_to(self.pointer, ROWS[keyword].name)
+            overrules |= bool(given)
+            if "camera" in given:  # first, so that the others can adjust it
+                self._set_camera(given.pop("camera"), given)
             for keyword, value in given.items():
                 self.set(keyword, value)
-            overrules |= bool(given)
+
+    def _set_camera(self, camera: object, others: Mapping[str, Any]) -> None:
+        options = self.pointer
+        if isinstance(camera, Camera):
+            if "view" in others:
+                raise OptionError("camera cannot be combined with view")
+            lib.dp_options_set_camera(options, camera_to_c(camera))
+            size = camera.size
+        else:
+            self.set("camera", camera)
+            size = size_in_camera_file(camera)
+        if size and size != (options.width, options.height) and "size" not in others:
+            self.set("size", size)
 
     def set(self, keyword: str, value: object) -> None:
         if keyword == "style":
             self._style = _style(value)
             self.pointer.style = self._style.pointer
-        elif keyword == "camera" and isinstance(value, Camera):
-            value.apply(self.pointer)
         else:
             for text in texts(keyword, value):
                 call(lib.dp_options_set, self.pointer, ROWS[keyword].name, encode(text))
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.pointer.width, self.pointer.height
 
 
 def keywords_of(options: Any) -> dict[str, Any]:

@@ -71,6 +71,8 @@ def numbers(what: str, values: ArrayLike, dtype: DTypeLike, *shapes: tuple[int |
         expected = " or ".join(str(shape).replace("None", "n") for shape in shapes)
         raise InputError(f"{what}: expected an array of shape {expected}, not {array.shape}")
     if np.dtype(dtype).kind == "u":
+        if array.dtype.kind == "b":
+            raise InputError(f"{what}: expected whole numbers, not bool")
         wrong = ~((array >= 0) & (array.astype(np.float64) <= np.iinfo(np.uint32).max))
         if array.dtype.kind == "f":
             wrong |= array != np.floor(array)
@@ -92,10 +94,10 @@ class _Memory:
     owner: object
 
 
-def view(owner: object, pointer: Any, dtype: DTypeLike, *shape: int) -> NDArray[Any]:
-    """A read-only array over the library's memory, which keeps its owner alive."""
+def view(owner: object, pointer: Any, dtype: DTypeLike, *shape: int, writable: bool = False) -> NDArray[Any]:
+    """An array over the library's memory, which keeps its owner alive."""
     memory = _Memory()
     memory.owner = owner
-    data = int(ffi.cast("uintptr_t", pointer)), True
+    data = int(ffi.cast("uintptr_t", pointer)), not writable
     memory.__array_interface__ = {"version": 3, "data": data, "shape": shape, "typestr": np.dtype(dtype).str}
     return np.asarray(memory)

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._forks import confine
 from ._library import PROGRESS, Handle, Progress, call, encode, ffi, lib
 from ._options import Settings, keywords_of
 from ._sources import File, Source
@@ -36,12 +37,12 @@ class Subject:
         self.sources = tuple(sources)
         self.only: tuple[str, ...] = ()
         self.hide: tuple[str, ...] = ()
-        self.scalars: NDArray[np.float64] | None = None
-        self.scalars_file: File | None = None
+        self.scalars: NDArray[np.float64] | File | None = None
         self.annotations = Handle(call(lib.dp_annotations_create), lib.dp_annotations_destroy)
-        self.changes = 0  # of the scene
         self.spares: list[Handle] = []
         self._model: Handle | None = None
+        self._framer: Handle | None = None
+        self._may_have_device = False
         self._lock = threading.RLock()
         self.scene = Handle(call(lib.dp_scene_create), lib.dp_scene_destroy)
         for source in self.sources:
@@ -55,57 +56,64 @@ class Subject:
         return self._lock
 
     def recover(self) -> None:
-        """After a fork: the thread that was using it is gone, and may have left the model half prepared."""
-        if self._lock.acquire(blocking=False):
-            self._lock.release()
-            return
+        """After a fork: gives up a model that a thread left half prepared, or that may be on a device."""
+        idle = self._lock.acquire(blocking=False)
         self._lock = threading.RLock()
-        if self._model is not None:
+        if self._model is not None and (self._may_have_device or not idle):
             self._model.abandon()
-        self._change()
+            self._unprepare()
 
-    @property
-    def model(self) -> Handle:
+    def model(self, options: Any) -> Handle:
+        """The dp_model, to draw with this dp_options."""
+        confine(options)
+        self._may_have_device |= options.backend != lib.DP_BACKEND_CPU
         if self._model is None:
-            self._model = Handle(
-                call(lib.dp_model_create, self.scene.pointer, PROGRESS), lib.dp_model_destroy, self.scene
-            )
+            created = call(lib.dp_model_create, self.scene.pointer, PROGRESS)
+            self._model = Handle(created, lib.dp_model_destroy, self.scene)
         return self._model
 
-    def _change(self) -> None:
-        """The library asks that a scene stay unchanged under its model."""
-        self._model = None
-        self.changes += 1
+    def camera(self, settings: Settings) -> Any:
+        if self._framer is None:
+            self._framer = Handle(call(lib.dp_framer_create, self.scene.pointer), lib.dp_framer_destroy, self.scene)
+        camera = ffi.new(_CAMERA)
+        call(lib.dp_framer_find, self._framer.pointer, settings.pointer, camera)
+        return camera
+
+    def _unprepare(self) -> None:
+        """The library asks that a scene stay unchanged under its model and its framer."""
+        self._model = self._framer = None
 
     def select(self, only: tuple[str, ...], hide: tuple[str, ...]) -> None:
         if (only, hide) != (self.only, self.hide):
             kept: list[Any] = []
-            self._change()
+            self._unprepare()
             call(lib.dp_scene_select, self.scene.pointer, selection(only, hide, kept))
             self.only, self.hide = only, hide
 
     def shade(self, given: Any) -> None:
+        """Sets the field that shading="scalar" draws from: an array, or a File."""
         if given is self.scalars:
             return
+        if isinstance(given, File):
+            self._unprepare()
+            given.read(lib.dp_scene_load_scalars, (self.scene.pointer,))
+            self.scalars = given
+            return
         values = numbers("shading", given, np.float64, (None,), (None, 1)).ravel()
-        if self.scalars is None or not np.array_equal(values, self.scalars):
-            self._change()
+        if not (isinstance(self.scalars, np.ndarray) and np.array_equal(values, self.scalars)):
+            self._unprepare()
             call(lib.dp_scene_set_scalars, self.scene.pointer, b"shading", address(values, "double"), len(values))
             values.flags.writeable = False
-            self.scalars, self.scalars_file = values, None
-
-    def load_scalars(self, file: File) -> None:
-        self.shade(np.loadtxt(file.path, encoding="utf-8-sig").ravel())
-        self.scalars_file = file
+            self.scalars = values
 
     def settings(self, base: Mapping[str, Any], given: Mapping[str, Any]) -> Settings:
-        """The options of one call. A field given as the shading goes into the scene."""
+        """The options of one call. A field that is given as the shading goes into the scene."""
         shading = base.get("shading") if given.get("shading") is None else given["shading"]
-        if shading is not None and not isinstance(shading, str):
-            self.shade(shading)
-            base, given = {**base, "shading": None}, {**given, "shading": "scalar"}
-        elif not isinstance(base.get("shading", ""), str):
-            base = {**base, "shading": None}
+        if shading is not None:
+            if not isinstance(shading, str):
+                self.shade(shading)
+                shading = "scalar"
+            base, given = {**base, "shading": None}, {**given, "shading": shading}
         settings = Settings(base, given)
         settings.pointer.annotations = self.annotations.pointer
         return settings
@@ -118,11 +126,6 @@ class Subject:
         if keywords.get("shading") == "scalar" and self.scalars is not None:
             keywords["shading"] = self.scalars
         return keywords
-
-    def camera(self, settings: Settings) -> Any:
-        camera = ffi.new(_CAMERA)
-        call(lib.dp_scene_camera, self.scene.pointer, settings.pointer, camera)
-        return camera
 
 
 _subjects: weakref.WeakSet[Subject] = weakref.WeakSet()
