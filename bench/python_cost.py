@@ -1,4 +1,6 @@
-"""The cost of a view through Python against C: PYTHONPATH=build/python build-venv/bin/python bench/python_cost.py MODEL...
+"""The cost of a view through Python against C.
+
+    PYTHONPATH=build/python build-venv/bin/python bench/python_cost.py MODEL...
 
 Both draw the same orbit with the same library, view by view in turn, so that a busy machine slows them alike. The C
 side is timed in C. Each view counts with its least time over the rounds.

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ._drawing import Drawing, lease
+from ._drawing import Drawing, Lease
 from ._errors import OptionError
 from ._library import PROGRESS, Handle, Path, Progress, call, encode, ffi, lib, run
 from ._options import Settings
@@ -68,7 +68,7 @@ class Animation(Iterator[Drawing]):
     def _draw(self, stream: Handle, frame: int) -> Drawing:
         self._check()
         options = ffi.new("dp_options *", self._settings.pointer[0])
-        camera, drawing = ffi.new("dp_camera *"), lease(self._subject.spares)
+        camera, drawing = ffi.new("dp_camera *"), Lease(self._subject.spares)
         call(lib.dp_shot_frame, self._shot.pointer, frame, ffi.addressof(options, "time"), camera)
         call(lib.dp_stream_draw, stream.pointer, options, camera, drawing.pointer)
         return Drawing(drawing)

@@ -28,18 +28,21 @@ _ARRAYS: dict[str, tuple[Any, tuple[int, ...]]] = {
 }
 
 
-def lease(spares: list[Handle]) -> Handle:
+class Lease(Handle):
     """A dp_drawing that goes back to `spares`, to be drawn into again, once no drawing, stroke or array needs it."""
-    try:
-        memory = spares.pop()
-    except IndexError:
-        memory = Handle(ffi.new(_DRAWING), lib.dp_drawing_free)
 
-    def give_back(pointer: object) -> None:
-        if len(spares) < 2:  # a loop holds one drawing while it makes the next
-            spares.append(memory)
+    __slots__ = ("_spares",)
 
-    return Handle(memory.pointer, give_back, memory)
+    def __init__(self, spares: list[Handle]) -> None:
+        memory = spares.pop() if spares else Handle(ffi.new(_DRAWING), lib.dp_drawing_free)
+        self.pointer, self._spares = memory.pointer, spares
+        self._needs[id(self)] = (memory,)
+
+    def __del__(self, run: Any = None) -> None:
+        self.pointer = None
+        held: Any = self._needs.pop(id(self), ())
+        if held and len(self._spares) < 2:  # a loop holds one drawing while it makes the next
+            self._spares += held
 
 
 class Stroke:

@@ -32,6 +32,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
     lib.DP_ERROR_DEVICE: _errors.DeviceError,
     lib.DP_ERROR_MEMORY: _errors.OutOfMemoryError,
 }
+_NULL = ffi.NULL
 _ERROR = ffi.typeof("dp_error *")
 
 # A fork or an exit waits until no other thread is inside the library, where it may hold a lock of Embree or cairo.
@@ -49,7 +50,7 @@ _caller = _Caller()
 
 def encode(text: Path) -> bytes:
     """A name or a path for C."""
-    data = os.fsencode(text)
+    data = text.encode() if type(text) is str and text.isascii() else os.fsencode(text)
     if b"\0" in data:
         raise ValueError(f"embedded null character in {text!r}")
     return data
@@ -100,6 +101,11 @@ def call(function: Any, *arguments: Any, progress: Progress | None = None) -> An
     if not result:
         raise _EXCEPTIONS.get(error.status, _errors.Error)(ffi.string(error.message).decode(errors="replace"))
     return result
+
+
+def quick(function: Any, *arguments: Any) -> Any:
+    """As `call`, at less cost, for a function that takes no lock and may be repeated to learn why it failed."""
+    return function(*arguments, _NULL) or call(function, *arguments)
 
 
 def _stop(kind: object, exception: BaseException, traceback: Any) -> None:

@@ -12,7 +12,7 @@ from . import _documents
 from ._animation import Animation, Keyframe
 from ._camera import Camera, camera_to_python
 from ._documents import Annotation, Document
-from ._drawing import Drawing, lease
+from ._drawing import Drawing, Lease
 from ._errors import InputError
 from ._library import PROGRESS, Handle, Path, Progress, call, decode, encode, ffi, lib
 from ._maps import MAPS, Maps, maps_to_python
@@ -96,7 +96,7 @@ class Model:
         """Draws one view. `shading` may also be an array, with a value for each vertex."""
         subject = self._subject
         with subject.turn():
-            settings, drawing = subject.settings(self.options, options), lease(subject.spares)
+            settings, drawing = subject.settings(self.options, options), Lease(subject.spares)
             model, camera = subject.model(settings.pointer), subject.camera(settings)
             call(lib.dp_draw, model.pointer, settings.pointer, camera, drawing.pointer, progress=progress)
         return Drawing(drawing)

@@ -13,13 +13,15 @@ import numpy as np
 
 from ._camera import Camera, camera_to_c
 from ._errors import OptionError
-from ._library import Handle, call, decode, encode, ffi, lib, rows, take_text
+from ._library import Handle, call, decode, encode, ffi, lib, quick, rows, take_text
 
 ROWS: dict[str, Any] = {decode(row.name).replace("-", "_"): row for row in rows(lib.dp_option_at)}
 _PRESETS = frozenset(map(decode, rows(lib.dp_style_preset)))
 _OPTIONS = ffi.typeof("dp_options *")
 _DEFAULTS = lib.dp_options_default()  # it owns nothing, so it can be copied
 _READERS: dict[int, Any] = {lib.DP_OPTION_SWITCH: "on".__eq__, lib.DP_OPTION_INTEGER: int, lib.DP_OPTION_NUMBER: float}
+_SEQUENCES = tuple, list
+_OWNING = lib.DP_OPTION_LIGHT, lib.DP_OPTION_TEXT, lib.DP_OPTION_STYLE
 _NAMING = (lib.DP_OPTION_CHOICE, lib.DP_OPTION_CHOICES, lib.DP_OPTION_PER_CHOICE, lib.DP_OPTION_VIEW)
 
 
@@ -34,14 +36,14 @@ def _row(keyword: str) -> Any:
 def words(value: Any, separator: str = ",") -> str:
     if isinstance(value, str):
         return value
+    if type(value) is float:
+        return repr(value).removesuffix(".0")
+    if isinstance(value, _SEQUENCES):
+        return separator.join([words(each) for each in value])
     if isinstance(value, bool):
         return "on" if value else "off"
     if isinstance(value, int):
         return str(int(value))
-    if isinstance(value, float):
-        return repr(float(value)).removesuffix(".0")
-    if isinstance(value, tuple | list):
-        return separator.join(map(words, value))
     if isinstance(value, bytes | os.PathLike):
         return os.fsdecode(value)
     if isinstance(value, Mapping):
@@ -54,7 +56,7 @@ def words(value: Any, separator: str = ",") -> str:
 def texts(keyword: str, value: object) -> list[str]:
     """A value as the command takes it: a text for each use of its flag."""
     kind = _row(keyword).type
-    if kind == lib.DP_OPTION_LIGHT and isinstance(value, tuple | list):
+    if kind == lib.DP_OPTION_LIGHT and isinstance(value, _SEQUENCES):
         return [words(light) for light in value]
     if kind == lib.DP_OPTION_PAGE:
         return [words((value, value) if isinstance(value, int | np.integer) else value, "x")]
@@ -83,40 +85,49 @@ def size_in_camera_file(path: object) -> tuple[int, int] | None:
     return (sides[0], sides[1]) if lib.dp_camera_file_size(encode(words(path)), sides, sides + 1) else None
 
 
-def _free(options: Any, free: Any = lib.dp_options_free, null: Any = ffi.NULL) -> None:
-    options.style = null  # borrowed
-    free(options)
-
-
 class Settings(Handle):
-    """A dp_options in `pointer`. Each layer of keywords overrules those before it, as flags overrule a document."""
+    """A dp_options in `pointer`. The keywords that are `given` overrule the `base`, as flags overrule a document."""
 
     __slots__ = ("_style",)
 
-    def __init__(self, *layers: Mapping[str, Any]) -> None:
-        super().__init__(ffi.new(_OPTIONS, _DEFAULTS), _free)
-        overrules = False
-        for layer in layers:
-            given = {keyword: value for keyword, value in layer.items() if _row(keyword) and value is not None}
-            for keyword in given if overrules else ():
-                lib.dp_options_yield_to(self.pointer, ROWS[keyword].name)
-            overrules |= bool(given)
-            if "camera" in given:  # first, so that the others can adjust it
-                self._set_camera(given.pop("camera"), given)
-            for keyword, value in given.items():
+    def __init__(self, base: Mapping[str, Any], given: Mapping[str, Any] | None = None) -> None:
+        start = _remembered(base) if given is not None else None
+        self.pointer = ffi.new(_OPTIONS, _DEFAULTS if start is None else start.pointer[0])
+        self._style: Handle | None = start
+        if start is None:
+            self._apply(base)
+        if given:
+            for keyword, value in given.items() if base else ():
+                if value is not None:
+                    lib.dp_options_yield_to(self.pointer, _row(keyword).name)
+            self._apply(given)
+
+    def __del__(self, run: Any = None, free: Any = lib.dp_options_free, null: Any = ffi.NULL) -> None:
+        options, self.pointer = getattr(self, "pointer", None), None
+        if options is not None:
+            options.style = null  # borrowed
+            free(options)
+
+    def _apply(self, keywords: Mapping[str, Any]) -> None:
+        if keywords.get("camera") is not None:  # first, so that the others can adjust it
+            self._set_camera(keywords["camera"], keywords)
+        for keyword, value in keywords.items():
+            if value is None:
+                _row(keyword)
+            elif keyword != "camera":
                 self.set(keyword, value)
 
     def _set_camera(self, camera: object, others: Mapping[str, Any]) -> None:
         options = self.pointer
         if isinstance(camera, Camera):
-            if "view" in others:
+            if others.get("view") is not None:
                 raise OptionError("camera cannot be combined with view")
             lib.dp_options_set_camera(options, camera_to_c(camera))
             size = camera.size
         else:
             self.set("camera", camera)
             size = size_in_camera_file(camera)
-        if size and size != (options.width, options.height) and "size" not in others:
+        if size and size != (options.width, options.height) and others.get("size") is None:
             self.set("size", size)
 
     def set(self, keyword: str, value: object) -> None:
@@ -125,11 +136,27 @@ class Settings(Handle):
             self.pointer.style = self._style.pointer
         else:
             for text in texts(keyword, value):
-                call(lib.dp_options_set, self.pointer, ROWS[keyword].name, encode(text))
+                quick(lib.dp_options_set, self.pointer, ROWS[keyword].name, encode(text))
 
     @property
     def size(self) -> tuple[int, int]:
         return self.pointer.width, self.pointer.height
+
+
+def _remembered(keywords: Mapping[str, Any]) -> Settings | None:
+    """A model's options are the same from view to view. None if they cannot be shared, or a file may have changed."""
+    try:
+        return _shared(tuple(keywords.items()))
+    except TypeError:  # a list or an array
+        return None
+
+
+@functools.lru_cache(64)
+def _shared(items: tuple[tuple[str, Any], ...]) -> Settings | None:
+    for keyword, value in items:
+        if _row(keyword).type in _OWNING and not (keyword == "style" and value in _PRESETS):
+            return None
+    return Settings(dict(items))
 
 
 def keywords_of(options: Any) -> dict[str, Any]:

@@ -46,7 +46,7 @@ class Page:
             raise OptionError(f"{os.fsdecode(path)}: a document holds a model and options; write it with Model.save")
         kept: list[Any] = []
         sheet = self._sheet(kept)
-        settings = Settings()
+        settings = Settings({})
         if sheet.output.plotter.pen_width:
             settings.pointer.output = sheet.output
         for keyword, value in options.items():

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._forks import confine
-from ._library import PROGRESS, Handle, Progress, call, encode, ffi, lib
+from ._library import PROGRESS, Handle, Progress, call, encode, ffi, lib, quick
 from ._options import Settings, keywords_of
 from ._sources import File, Source
 from ._structs import address, numbers
@@ -59,8 +59,9 @@ class Subject:
         """After a fork: gives up a model that a thread left half prepared, or that may be on a device."""
         idle = self._lock.acquire(blocking=False)
         self._lock = threading.RLock()
-        if self._model is not None and (self._may_have_device or not idle):
-            self._model.abandon()
+        if self._may_have_device or not idle:
+            for handle in filter(None, (self._model, self._framer)):
+                handle.abandon()
             self._unprepare()
 
     def model(self, options: Any) -> Handle:
@@ -76,7 +77,7 @@ class Subject:
         if self._framer is None:
             self._framer = Handle(call(lib.dp_framer_create, self.scene.pointer), lib.dp_framer_destroy, self.scene)
         camera = ffi.new(_CAMERA)
-        call(lib.dp_framer_find, self._framer.pointer, settings.pointer, camera)
+        quick(lib.dp_framer_find, self._framer.pointer, settings.pointer, camera)
         return camera
 
     def _unprepare(self) -> None:
@@ -113,7 +114,8 @@ class Subject:
             if not isinstance(shading, str):
                 self.shade(shading)
                 shading = "scalar"
-            base, given = {**base, "shading": None}, {**given, "shading": shading}
+            base = {keyword: value for keyword, value in base.items() if keyword != "shading"}
+            given = {**given, "shading": shading}
         settings = Settings(base, given)
         settings.pointer.annotations = self.annotations.pointer
         return settings

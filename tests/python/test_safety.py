@@ -93,7 +93,8 @@ assert used_after(10) - before < 1_000_000  # one round takes over 4 MB
 def test_threads_share_a_model():
     alone("""
 height = model.vertices[:, 1]
-jobs = [dict(view=(40 * i, 0), lines=["pel"], shading=np.sin(height * (5 + i % 2)), smooth=0.01 * (i % 3)) for i in range(12)]
+fields = np.sin(5 * height), np.sin(6 * height)
+jobs = [dict(view=(40 * i, 0), lines="pel", shading=fields[i % 2], smooth=0.01 * (i % 3)) for i in range(12)]
 expected = [ink(model.draw(**job)) for job in jobs]
 shared = model.draw()
 with ThreadPoolExecutor(4) as pool:
@@ -121,7 +122,8 @@ assert stages[-1] > stages[0]
 def test_progress_can_stop_the_work_but_not_use_the_model():
     alone("""
 expected, heard = ink(drypoint.load("ball.ply", size=(480, 270)).draw()), []
-for progress, kind in (lambda *_: 1 / 0, ZeroDivisionError), (lambda *_: model.select("ball"), RuntimeError), (1, TypeError):
+stops = (lambda *_: 1 / 0, ZeroDivisionError), (lambda *_: model.select("ball"), RuntimeError), (1, TypeError)
+for progress, kind in stops:
     try:
         model.draw(progress=progress)
     except kind:
@@ -158,7 +160,7 @@ with open("large.obj", "w") as file:  # which several threads read
 
 def work(azimuth):
     drypoint.load("large.obj")
-    return [model.draw(view=(azimuth, 0), threads=2), kept.draw(view=(azimuth, 0)), copy.copy(model).draw(view=(azimuth, 0))]
+    return [each.draw(view=(azimuth, 0), threads=n) for each, n in [(model, 2), (kept, 0), (copy.copy(model), 0)]]
 
 kept = drypoint.load("ball.ply", size=(480, 270), backend="cpu")
 expected = [ink(work(azimuth)[0]) for azimuth in (0, 90)]
@@ -222,13 +224,13 @@ def test_any_value_for_any_parameter():
     calls = alone("""
 import inspect, warnings
 warnings.simplefilter("ignore")
-VALUES = [None, -1, 0, 1e308, float("nan"), 10**30, "", "%s%n", "\\udcff", b"x", [], [[]], {}, {1: 2}, (np.inf, 0), (0, 0, 0),
-          (1e30, 1e30, 1e-30), np.zeros((3, 3)), np.ones(()), object(), [None], max, model]
+VALUES = [None, -1, 0, 1e308, float("nan"), 10**30, "", "%s%n", "\\udcff", b"x", [], [[]], {}, {1: 2}, (np.inf, 0),
+          (0, 0, 0), (1e30, 1e30, 1e-30), np.zeros((3, 3)), np.ones(()), object(), [None], max, model]
 small = drypoint.Model(*lumpy_ball(rings=4), size=40, threads=1)
 drawing, camera, count = small.draw(), small.camera(), 0
-usual = dict(points=[[20, 20], [25, 20]], views=2, path="a.json", format="svg", id=1, degrees=1, eye=(0, 0, 5), target=(0, 0, 0),
-             intrinsics=(9, 9, 9, 9), size=(9, 9), pose=np.eye(4), drawings=[drawing], source="ball.ply",
-             vertices=np.eye(3), faces=[[0, 1, 2]])
+usual = dict(points=[[20, 20], [25, 20]], views=2, path="a.json", format="svg", id=1, degrees=1, eye=(0, 0, 5),
+             target=(0, 0, 0), intrinsics=(9, 9, 9, 9), size=(9, 9), pose=np.eye(4), drawings=[drawing],
+             source="ball.ply", vertices=np.eye(3), faces=[[0, 1, 2]])
 methods = [getattr(each, name) for each in (small, drawing, camera) for name in dir(each) if name[0] != "_"]
 classes = [getattr(drypoint, name) for name in "Model Camera Drawing Sheet Stroke Strokes Animation save_film".split()]
 for function in filter(callable, methods + classes):
