@@ -30,6 +30,11 @@ static inline double dp_transform_determinant(const dp_transform *t) {
     return d3_dot(t->x, d3_cross(t->y, t->z));
 }
 
+// Between their linear parts.
+static inline double dp_transform_distance(const dp_transform *a, const dp_transform *b) {
+    return d3_length(d3_sub(a->x, b->x)) + d3_length(d3_sub(a->y, b->y)) + d3_length(d3_sub(a->z, b->z));
+}
+
 // The determinant must not be zero.
 static inline dp_transform dp_transform_inverse(const dp_transform *t) {
     double scale = 1 / dp_transform_determinant(t);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "scene/capacity.h"
 #include "scene/rigging.h"
+#include "scene/rigid_skin.h"
 
 #include <stdio.h>
 
@@ -175,6 +176,7 @@ bool dp_scene_append(dp_scene *scene, dp_scene *part, dp_error *error) {
     if (!part->instances.count)
         return dp_fail(error, DP_ERROR_INPUT, "%s: it shows no faces: only points or lines, or parts scaled to nothing",
                        part->source);
+    if (!dp_split_rigid_skins(part)) return dp_fail_memory(error);
     double instances = (double)(scene->instances.count + part->instances.count);
     if (!dp_scene_check_limit(part, "instances", instances, DP_MAX_INSTANCES, error) ||
         !dp_scene_check_limit(part, "triangles in all instances", placed_triangles(part), DP_MAX_PLACED_TRIANGLES,

@@ -41,7 +41,8 @@ static void list_objects(const dp_scene *scene, dp_scene_info *info, uint32_t *p
             objects[mesh->parts[k].node].instances = 1;
         }
         dp_object_info *object = &objects[scene->objects.items[scene->instances.items[i].object].node];
-        if (!mesh->part_count) object->triangles += mesh->triangle_count, object->instances++;
+        if (!mesh->part_count)
+            object->triangles += mesh->triangle_count, object->instances += !scene->instances.items[i].piece;
     }
     for (size_t i = scene->nodes.count; i--;) {
         places[i] |= objects[i].instances > 0;

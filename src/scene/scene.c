@@ -11,7 +11,7 @@ dp_scene *dp_scene_create(dp_error *error) {
     return scene;
 }
 
-static void free_mesh(dp_mesh *mesh) {
+void dp_mesh_free(dp_mesh *mesh) {
     free(mesh->positions);
     free(mesh->triangles);
     free(mesh->normals);
@@ -27,7 +27,7 @@ static void free_mesh(dp_mesh *mesh) {
 
 void dp_scene_destroy(dp_scene *scene) {
     if (!scene) return;
-    for (size_t i = 0; i < scene->meshes.count; i++) free_mesh(&scene->meshes.items[i]);
+    for (size_t i = 0; i < scene->meshes.count; i++) dp_mesh_free(&scene->meshes.items[i]);
     for (size_t i = 0; i < scene->objects.count; i++) free(scene->objects.items[i].name);
     for (size_t i = 0; i < scene->cameras.count; i++) free(scene->cameras.items[i].name);
     for (size_t i = 0; i < scene->nodes.count; i++) free(scene->nodes.items[i].name);

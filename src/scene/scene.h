@@ -77,6 +77,7 @@ typedef struct dp_instance {
     dp_transform transform;
     dp_motion motion; // DP_STILL but in a dp_player's scenes
     uint32_t body;
+    bool piece;  // a further piece of one that the file gives whole
     bool absent; // scaled to nothing in this pose; `transform` then only moves it to that point
 } dp_instance;
 
@@ -121,6 +122,8 @@ static inline bool dp_instance_is_shown(const dp_scene *scene, const dp_instance
 static inline d3 dp_instance_point(const dp_instance *instance, const dp_mesh *mesh, v3 position) {
     return dp_transform_point(&instance->transform, d3_add(mesh->origin, d3_from(position)));
 }
+
+void dp_mesh_free(dp_mesh *mesh);
 
 // Which of a mesh's vertices its shown triangles use. NULL when memory runs out.
 const bool *dp_mesh_used_vertices(const dp_mesh *mesh, dp_pool *pool);

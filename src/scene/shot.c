@@ -88,6 +88,7 @@ bool dp_shot_frame(dp_shot *shot, size_t frame, double *time, dp_camera *camera,
     // Rounding must not leave the frame that begins a new round at the end of the last.
     if (shot->plays && options->loop && seconds > 0) *time = fmax(clock - floor(clock / seconds + 1e-6) * seconds, 0);
     *camera = shot->flight.count ? dp_flight_camera(&shot->flight, clock) : shot->camera;
+    if (shot->flight.count) dp_camera_take_lens(camera, options);
     if (shot->follows && !(dp_player_seek(&shot->framer.player, *time, error) &&
                            dp_framer_camera(&shot->framer, options, camera, error)))
         return false;

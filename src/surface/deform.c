@@ -44,10 +44,6 @@ bool dp_surface_catch_up(dp_surface *surface, dp_workers workers) {
     return !surface->shaped || dp_surface_reshape(surface, workers);
 }
 
-static bool same_stretch(const dp_transform *a, const dp_transform *b) {
-    return d3_length(d3_sub(a->x, b->x)) + d3_length(d3_sub(a->y, b->y)) + d3_length(d3_sub(a->z, b->z)) == 0;
-}
-
 bool dp_deform_to_pose(dp_world *world, size_t index, const dp_scene *posed, dp_workers workers) {
     dp_surface *surface = world->surfaces.items + index;
     if (!surface->deforms || !surface->triangle_count) return true;
@@ -55,7 +51,7 @@ bool dp_deform_to_pose(dp_world *world, size_t index, const dp_scene *posed, dp_
     const dp_mesh *mesh = posed->meshes.items + instance->mesh;
     dp_transform stretch = surface->stretch, similarity;
     if (instance->motion == DP_STRETCHING) dp_split_transform(&instance->transform, &stretch, &similarity);
-    return (!mesh->deforms && same_stretch(&stretch, &surface->stretch)) ||
+    return (!mesh->deforms && dp_transform_distance(&stretch, &surface->stretch) == 0) ||
            dp_surface_deform(surface, mesh->positions, &stretch, workers);
 }
 

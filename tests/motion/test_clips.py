@@ -96,12 +96,31 @@ def test_a_skinned_and_morphed_mesh_is_drawn_as_its_baked_pose_is():
     assert_same_lines(0, ["rig.gltf", "--time", 1], ["baked.ply"])
 
 
+def test_a_skin_that_never_bends_is_drawn_as_its_baked_pose_is():
+    points, faces = lumpy_ball()
+    count, stored, turn = len(points), *Rotation.from_euler("zy", [[70, 0], [25, 30]], degrees=True)
+    arm, shoulder = 0.5 * points + (1.2, 0, 0), np.array([0.5, 0, 0])
+    gltf = Gltf()
+    joints = [gltf.add("nodes"), gltf.add("nodes", translation=list(shoulder), rotation=list(stored.as_quat()))]
+    weights, both = np.repeat(np.eye(2), count, 0), np.r_[faces, np.add(faces, count)]
+    gltf.add("nodes", mesh=gltf.mesh(np.r_[points, arm], both, weights), skin=gltf.add("skins", joints=joints))
+    gltf.clip("wave", (joints[1], "rotation", [0], [turn.as_quat()]))
+    gltf.save()
+    for pose, flags in (stored, []), (turn, ["--time", 0]):
+        baked = np.r_[points, pose.apply(arm) + shoulder]
+        write_ply("baked.ply", baked, both)
+        assert bounds_of("rig.gltf", *flags) == pytest.approx(box_around(baked), abs=1e-5)
+        assert_same_lines(0, ["rig.gltf", *flags], ["baked.ply"])
+    assert "instances" not in run("info", "rig.gltf").stdout
+
+
 def test_smoothing_on_a_skin_is_that_of_a_rigid_mesh():
+    """A morph target that no clip uses keeps the mesh a skin."""
     points, faces = lumpy_ball()
     turn = Rotation.from_euler("zy", [25, 30], degrees=True).as_quat()
     for name in "skinned", "rigid":
         gltf = Gltf()
-        node = gltf.add("nodes", mesh=gltf.mesh(points, faces, np.ones((len(points), 1))))
+        node = gltf.add("nodes", mesh=gltf.mesh(points, faces, np.ones((len(points), 1)), morph=points))
         if name == "skinned":
             gltf.json["nodes"][node]["skin"] = gltf.add("skins", joints=[node])
         gltf.clip("turn", (node, "rotation", [0], [turn]))
@@ -119,11 +138,11 @@ def test_a_mesh_that_turns_inside_out_keeps_its_outline():
 
 
 def two_bones(points, faces, second, shift):
-    """The vertices marked as `second` move by `shift` in a second."""
+    """The vertices marked as `second` move by `shift` in a second. An idle morph target keeps the mesh a skin."""
     gltf = Gltf()
     joints = [gltf.add("nodes"), gltf.add("nodes")]
     weights = np.c_[~second, second].astype(float)
-    gltf.add("nodes", mesh=gltf.mesh(points, faces, weights), skin=gltf.add("skins", joints=joints))
+    gltf.add("nodes", mesh=gltf.mesh(points, faces, weights, morph=points), skin=gltf.add("skins", joints=joints))
     gltf.clip("part", (joints[1], "translation", [0, 1], [[0, 0, 0], shift]))
     return gltf.save()
 

@@ -79,7 +79,8 @@ TEST(fbx_poses_match_those_that_their_programs_saved) {
 }
 
 static void draw_at(dp_model *model, dp_options *options, double time, dp_drawing *drawing) {
-    static const dp_camera camera = {{2, 2, 5}, {0, 0.8, 0}, {0, 1, 0}, 30, 0};
+    static const dp_camera camera = {
+        .eye = {2, 2, 5}, .target = {0, 0.8, 0}, .up = {0, 1, 0}, .fov = 30, .ortho_height = 0};
     dp_error error;
     options->time = time;
     require(dp_draw(model, options, &camera, drawing, &error), "%s", error.message);
