@@ -14,7 +14,9 @@
 // The items with room for `wanted` of them. If memory runs out, they and `*capacity` are left as they were.
 void *dp_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 
-// These three are false when memory runs out. They evaluate their arguments more than once.
+void dp_array_zero_up_to(void *items, size_t *count, size_t wanted, size_t item_size);
+
+// These four are false when memory runs out. They evaluate their arguments more than once.
 #define dp_array_reserve(array, wanted)                                                                                \
     ((size_t)(wanted) <= (array)->capacity ||                                                                          \
      ((array)->items =                                                                                                 \
@@ -23,6 +25,11 @@ void *dp_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_si
 #define dp_array_resize(array, wanted) (dp_array_reserve(array, wanted) && ((array)->count = (wanted), true))
 #define dp_array_push(array, ...)                                                                                      \
     (dp_array_reserve(array, (array)->count + 1) && ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
+
+// Adds zeroed items until there are at least `wanted`.
+#define dp_array_extend(array, wanted)                                                                                 \
+    (dp_array_reserve(array, wanted) &&                                                                                \
+     (dp_array_zero_up_to((array)->items, &(array)->count, (wanted), sizeof(__typeof__(*(array)->items))), true))
 
 #define dp_array_free(array) (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 

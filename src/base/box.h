@@ -25,6 +25,11 @@ static inline float dp_box_diagonal(dp_box box) {
     return v3_length(v3_sub(box.high, box.low));
 }
 
+// How far the box reaches from its centre along a unit direction, with room for rounding.
+static inline float dp_box_reach(dp_box box, v3 direction) {
+    return 0.501f * v3_dot(v3_abs(direction), v3_sub(box.high, box.low));
+}
+
 // `corner` is 0 to 7.
 static inline v3 dp_box_corner(dp_box box, int corner) {
     return (v3){corner & 1 ? box.high.x : box.low.x, corner & 2 ? box.high.y : box.low.y,

@@ -29,6 +29,24 @@ void dp_sort_pairs(uint64_t *pairs, uint64_t *spare, size_t count) {
     if (from != pairs) memcpy(pairs, from, count * sizeof *pairs);
 }
 
+// Pivots are drawn from a scrambled place, so that no ordering of the input makes this slow.
+void dp_select_pairs(uint64_t *pairs, size_t count, size_t least) {
+    while (least > 0 && least < count) {
+        size_t drawn = (pairs[0] * 0x9e3779b97f4a7c15u >> 32) % count, below = 0;
+        uint64_t pivot = pairs[drawn];
+        pairs[drawn] = pairs[count - 1];
+        for (size_t i = 0; i + 1 < count; i++) {
+            uint64_t pair = pairs[i];
+            pairs[i] = pairs[below], pairs[below] = pair, below += pair < pivot;
+        }
+        pairs[count - 1] = pairs[below], pairs[below] = pivot;
+        if (below >= least)
+            count = below;
+        else
+            pairs += below + 1, count -= below + 1, least -= below + 1;
+    }
+}
+
 void dp_sizes_to_starts(uint32_t *sizes, size_t count) {
     uint32_t total = 0;
     for (size_t i = 0; i < count; i++) {

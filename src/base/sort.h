@@ -34,5 +34,8 @@ enum { DP_FEW_PAIRS = 64 };
 // Stable, by key alone, in linear time. `spare` has room for `count` pairs; up to DP_FEW_PAIRS need none.
 void dp_sort_pairs(uint64_t *pairs, uint64_t *spare, size_t count);
 
+// Moves the `least` smallest pairs to the front, in no order.
+void dp_select_pairs(uint64_t *pairs, size_t count, size_t least);
+
 // Turns `count` sizes into starts, and stores their total in entry `count`.
 void dp_sizes_to_starts(uint32_t *sizes, size_t count);

@@ -103,6 +103,9 @@ static inline v3 v3_unit(v3 a) {
     float length = v3_length(a);
     return length > 0 ? v3_scale(a, 1 / length) : a;
 }
+static inline v3 v3_abs(v3 a) {
+    return (v3){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
+}
 static inline v3 v3_min(v3 a, v3 b) {
     return (v3){dp_min(a.x, b.x), dp_min(a.y, b.y), dp_min(a.z, b.z)};
 }

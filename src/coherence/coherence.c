@@ -60,8 +60,7 @@ bool dp_cohere_curves(dp_coherer *c, dp_observer observer, const dp_coherence_we
     uint64_t lines = hash_lines(curves);
     bool started = c->started;
     c->started = false; // until this frame is whole
-    while (c->workers.count < (size_t)threads)
-        if (!dp_array_push(&c->workers, (dp_coherence_worker){0})) return false;
+    if (!dp_array_extend(&c->workers, threads)) return false;
     if (started && !follow_past(c, lines == c->past_lines)) return false;
     c->past_lines = lines;
 

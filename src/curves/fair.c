@@ -1,6 +1,5 @@
 // Between corners, points are spaced evenly and then minimise  sum w |x - p|^2 + stiffness sum |second difference|^2.
 // Where a point strays too far, its w grows and the system is solved again, so tight turns keep their shape.
-#include "base/parallel.h"
 #include "curves/refine.h"
 #include "lines/families.h"
 

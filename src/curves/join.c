@@ -70,11 +70,21 @@ static bool lines_continue(meeting m) {
 }
 
 // Where a contour fades out at a cusp, the fold goes on as a line on the surface.
-static bool hands_over(const dp_curves *set, uint32_t end, const dp_point *line) {
+static bool may_hand_over(const dp_curves *set, uint32_t end) {
     const dp_curve *contour = set->curves.items + end / 2;
     bool fades = contour->ends[end % 2] == DP_END_FREE || end_point(set, end, 0)->strength < 3 * DP_SHALLOW_STEP;
-    return end_point(set, end, 0)->type == DP_LINE_CONTOUR && !contour->machined && !contour->outline && fades &&
-           dp_family_of(line->type)->extends_contours;
+    return end_point(set, end, 0)->type == DP_LINE_CONTOUR && !contour->machined && !contour->outline && fades;
+}
+
+static bool hands_over(const dp_curves *set, uint32_t end, const dp_point *line) {
+    return may_hand_over(set, end) && dp_family_of(line->type)->extends_contours;
+}
+
+// Edges join each other only before they are faired.
+static bool is_open(const dp_curves *set, uint32_t end) {
+    const dp_curve *curve = set->curves.items + end / 2;
+    return !curve->closed &&
+           (!curve->faired || !dp_family_of(end_point(set, end, 0)->type)->structural || may_hand_over(set, end));
 }
 
 // Negative if they may not be joined.
@@ -109,7 +119,7 @@ static bool list_joins(dp_refiner *refiner, const dp_curves *set) {
         return false;
     float *reaches = refiner->lengths.items;
     for (uint32_t end = 0; end < 2 * set->curves.count; end++) {
-        if (set->curves.items[end / 2].closed) continue;
+        if (!is_open(set, end)) continue;
         dp_grid_entry here = {end_point(set, end, 0)->xy, outward(set, end), end, 0};
         float reach = reaches[end] = reach_of(set, end);
         DP_EACH_NEAR(other, grid, here.xy, reach) {

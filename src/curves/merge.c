@@ -62,17 +62,28 @@ static uint8_t mark_point(const dp_grid *grid, v2 xy, v2 direction, const float 
     return mark;
 }
 
+// Sets the directions, and tells whether they turn enough for the curve to come near itself.
+static bool may_turn_back(const dp_curve *curve, const dp_point *points, v2 *directions) {
+    v2 chord = v2_unit(v2_sub(points[curve->count - 1].xy, points->xy));
+    float least = 1;
+    for (size_t i = 0; i < curve->count; i++) {
+        directions[i] = dp_direction_at(points, curve->count, i, DIRECTION_REACH);
+        least = dp_min(least, v2_dot(directions[i], chord));
+    }
+    return least < 0.7f;
+}
+
 // A curve can run along itself, so its own points go into the grid a little behind the one being marked.
 static void mark_curve(const merger *m, const dp_curve *curve, const dp_point *points, v2 *directions, uint8_t *marks) {
     dp_grid *grid = &m->refiner->grid;
     size_t before = grid->entries.count, added = 0;
     float lead = 0;
+    bool meets_itself = may_turn_back(curve, points, directions) && leaves_ink(m, curve);
     for (size_t i = 0; i < curve->count; i++) {
-        directions[i] = dp_direction_at(points, curve->count, i, DIRECTION_REACH);
         marks[i] = mark_point(grid, points[i].xy, directions[i],
                               (m->crowding ? CROWDING : COINCIDING)[ink_of(curve, points + i)],
                               curve->machined ? TOUCHING_MACHINED : TOUCHING);
-        if (!leaves_ink(m, curve)) continue;
+        if (!meets_itself) continue;
         if (curve->closed && i + OWN_INK_LAG >= curve->count) marks[i] = marks[i - (i > 0)]; // it meets its own start
         lead += i ? v2_distance(points[i - 1].xy, points[i].xy) : 0;
         for (; added < i && lead > OWN_INK_LAG * DP_POINT_SPACING; added++) {

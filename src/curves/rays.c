@@ -177,10 +177,22 @@ static struct RTCRay embree_ray(dp_ray ray) {
 #define CAST(function, scene, query) function(scene, query, NULL)
 #endif
 
+static dp_ray ray_on(const dp_placement *placement, dp_ray ray) {
+    ray.origin = dp_map_point(&placement->to_surface, ray.origin);
+    ray.direction = v3_from(dp_transform_vector(&placement->to_surface, d3_from(ray.direction)));
+    return ray;
+}
+
+// Rays go straight to a world's only placement, which spares them the tree of placements.
+static bool is_single(const dp_rays *rays) {
+    return rays->world->placements.count == 1;
+}
+
 bool dp_ray_is_blocked(const dp_rays *rays, dp_ray ray) {
     if (!(ray.near < ray.far)) return false;
-    struct RTCRay query = embree_ray(ray);
-    CAST(rtcOccluded1, rays->scene, &query);
+    const dp_placement *first = rays->world->placements.items;
+    struct RTCRay query = embree_ray(is_single(rays) ? ray_on(first, ray) : ray);
+    CAST(rtcOccluded1, is_single(rays) ? rays->surfaces[first->surface].scene : rays->scene, &query);
     return query.tfar < 0;
 }
 
@@ -194,14 +206,12 @@ static bool find_hit(RTCScene scene, dp_ray ray, dp_hit *hit) {
 }
 
 bool dp_ray_hits(const dp_rays *rays, dp_ray ray, dp_hit *hit) {
-    return find_hit(rays->scene, ray, hit);
+    return is_single(rays) ? dp_ray_hits_placement(rays, ray, 0, hit) : find_hit(rays->scene, ray, hit);
 }
 
 bool dp_ray_hits_placement(const dp_rays *rays, dp_ray ray, uint32_t index, dp_hit *hit) {
     const dp_placement *placement = rays->world->placements.items + index;
-    ray.origin = dp_map_point(&placement->to_surface, ray.origin);
-    ray.direction = v3_from(dp_transform_vector(&placement->to_surface, d3_from(ray.direction)));
-    if (!find_hit(rays->surfaces[placement->surface].scene, ray, hit)) return false;
+    if (!find_hit(rays->surfaces[placement->surface].scene, ray_on(placement, ray), hit)) return false;
     hit->placement = index;
     return true;
 }

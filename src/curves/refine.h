@@ -15,7 +15,9 @@ typedef struct dp_refiner {
     const dp_request *request;
     dp_observer observer;
     int threads;
-    dp_curves spare;
+    DP_ARRAY(struct dp_refiner) helpers; // scratch for each thread
+    DP_ARRAY(dp_curves) pieces;          // one for each share of the curves, so that order does not depend on threads
+    dp_curves spare, held;
     dp_grid grid;
     DP_ARRAY(uint64_t) pairs;
     DP_ARRAY(uint32_t) numbers;

@@ -80,37 +80,6 @@ dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe) {
                                                                                           : DP_SIGHT_HIDDEN;
 }
 
-// Limits a share of a line to where it stays `margin` inside a plane, on the side that `inward` points to.
-static float share_inside(float share, v3 point, v3 end, v3 origin, v3 normal, v3 inward, float margin) {
-    normal = v3_scale(v3_unit(normal), v3_dot(normal, inward) < 0 ? -1.0f : 1.0f);
-    float first = v3_dot(v3_sub(point, origin), normal) - margin, last = v3_dot(v3_sub(end, origin), normal) - margin;
-    return first <= 0 ? 0 : last < 0 ? dp_min(share, first / (first - last)) : share;
-}
-
-// What a triangle hides is convex, so a straight line leaves it once.
-float dp_hidden_share(const dp_observer *observer, v3 point, v3 end) {
-    const dp_view *view = observer->view;
-    float margin = dp_max(dot_size(view, point), dot_size(view, end));
-    v3 sight = dp_toward_eye(view, point), corners[3];
-    dp_hit hit;
-    dp_ray inward = {v3_add(point, sight), v3_scale(sight, -1), 0, 1 - 4 * margin}; // from outside the scene
-    if (!dp_ray_hits(observer->rays, dp_ray_in_view(view, inward), &hit)) return 0;
-    const dp_placement *placement = observer->world->placements.items + hit.placement;
-    const dp_fields *fields = &observer->world->surfaces.items[placement->surface].fields;
-    for (int k = 0; k < 3; k++) {
-        corners[k] = dp_map_point(&placement->to_world, fields->points[fields->triangles[3 * hit.triangle + k]]);
-        for (int i = DP_BOUND_NEAR; i < view->bound_count; i++)
-            if (height_in(view->bounds[i], corners[k]) <= 0) return 0;
-    }
-    v3 normal = v3_cross(v3_sub(corners[1], corners[0]), v3_sub(corners[2], corners[0]));
-    float share = share_inside(1, point, end, corners[0], normal, inward.direction, 1.5f * margin);
-    for (int k = 0; k < 3; k++) {
-        v3 side = v3_cross(v3_sub(corners[(k + 1) % 3], corners[k]), dp_toward_eye(view, corners[k]));
-        share = share_inside(share, point, end, corners[k], side, v3_sub(corners[(k + 2) % 3], corners[k]), margin / 2);
-    }
-    return share;
-}
-
 dp_sight dp_look_at_point(const dp_observer *observer, v3 point, float bias) {
     for (int i = 0; i < observer->view->bound_count; i++)
         if (height_in(observer->view->bounds[i], point) < 0) return DP_SIGHT_NO_LINE;

@@ -27,9 +27,6 @@ typedef struct dp_probe {
 
 dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe);
 
-// The share of the straight line from a hidden point to `end` that one triangle is sure to hide.
-float dp_hidden_share(const dp_observer *observer, v3 point, v3 end);
-
 // The same for a point that lies only near the surface, so that what is within `bias` of it does not hide it.
 // DP_SIGHT_NO_LINE if it is out of view.
 dp_sight dp_look_at_point(const dp_observer *observer, v3 point, float bias);

@@ -13,7 +13,7 @@ struct dp_chained_run {
 
 struct dp_visibility_worker {
     dp_indices scratch;
-    dp_span_memory memory;
+    dp_path path;
     char apart[64]; // from the next worker's cache lines
 };
 
@@ -56,9 +56,8 @@ static void find_spans(void *context, size_t begin, size_t end, int worker) {
         }
         if (!(links[first] & DP_LINK_STARTS)) continue;
         while (first >= run->first_link + run->count) run++;
-        dp_span_job spans = {
-            j->observer, j->request, run->type, run->placement, run->segments, &v->workers.items[worker].memory, &out};
-        if (!dp_find_spans(&spans, links + first, count)) j->failed = true;
+        dp_span_job spans = {j->observer, &v->cover, j->request, run->type, run->placement, run->segments, &out};
+        if (!dp_follow_chain(&spans, &v->workers.items[worker].path, links + first, count)) j->failed = true;
     }
     v->pieces.items[begin / LINKS_A_TASK] = out;
 }
@@ -80,12 +79,12 @@ static bool list_runs(dp_visibility *v, const dp_extractor *extractor) {
 
 bool dp_find_visible(dp_visibility *v, const dp_extractor *extractor, dp_observer observer, const dp_request *request,
                      int threads, dp_curves *out) {
+    if (extractor->first == 0 &&
+        !dp_cover_draw(&v->cover, observer.world, observer.view, request->options->raw, threads))
+        return false;
     if (!list_runs(v, extractor)) return false;
     size_t tasks = (v->links.count + LINKS_A_TASK - 1) / LINKS_A_TASK;
-    while (v->pieces.count < tasks)
-        if (!dp_array_push(&v->pieces, (dp_curves){0})) return false;
-    while (v->workers.count < (size_t)threads)
-        if (!dp_array_push(&v->workers, (struct dp_visibility_worker){0})) return false;
+    if (!dp_array_extend(&v->pieces, tasks) || !dp_array_extend(&v->workers, threads)) return false;
 
     job j = {v, observer, request, false};
     dp_parallel_for(threads, v->runs.count, v->runs.count / 64 + 1, chain_runs, &j);
@@ -98,8 +97,9 @@ void dp_visibility_free(dp_visibility *v) {
     for (size_t i = 0; i < v->pieces.count; i++) dp_curves_free(v->pieces.items + i);
     for (size_t i = 0; i < v->workers.count; i++) {
         dp_array_free(&v->workers.items[i].scratch);
-        dp_array_free(&v->workers.items[i].memory.path);
-        dp_array_free(&v->workers.items[i].memory.depths);
+        dp_array_free(&v->workers.items[i].path.vertices);
+        dp_array_free(&v->workers.items[i].path.glimpses);
     }
+    dp_array_free(&v->cover.levels);
     dp_array_free(&v->runs), dp_array_free(&v->links), dp_array_free(&v->pieces), dp_array_free(&v->workers);
 }

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "curves/chain.h"
-#include "curves/spans.h"
+#include "curves/paths.h"
 #include "lines/extract.h"
 
 // Memory that later views reuse. Zero it to start.
 typedef struct dp_visibility {
+    dp_cover cover;
     DP_ARRAY(struct dp_chained_run) runs;
     dp_indices links;
     DP_ARRAY(dp_curves) pieces; // one for each range of links, so that order does not depend on threads

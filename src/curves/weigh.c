@@ -1,6 +1,5 @@
 // Curvature at one small scale cannot tell a scratch from the edge of a form. How far the normal turns between two
 // points well to each side can: the edge gets the heavier line. The same normals say how deep in shadow the line lies.
-#include "base/parallel.h"
 #include "curves/refine.h"
 #include "lines/families.h"
 
@@ -74,47 +73,34 @@ static void weigh_point(dp_point *point, sample s) {
     point->strength = OWN_SHARE * point->strength + broad;
 }
 
-typedef struct weighing {
-    const dp_refiner *refiner;
-    dp_curves *set;
-} weighing;
-
-static void weigh_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    const weighing *w = context;
-    for (const dp_curve *curve = w->set->curves.items + begin; curve < w->set->curves.items + end; curve++) {
-        dp_point *points = dp_points_of(w->set, curve);
-        if (dp_family_of(curve->type)->structural || curve->length < DP_LEAST_LENGTH) continue;
-        size_t last = curve->count - 1, spans = last / POINTS_A_SAMPLE + 1;
-        sample before = sample_at(&w->refiner->observer, points, curve->count, 0);
-        weigh_point(points, before);
-        for (size_t span = 1, from = 0; span <= spans; span++) {
-            size_t to = last * span / spans;
-            sample after = sample_at(&w->refiner->observer, points, curve->count, to);
-            for (size_t i = from + 1; i <= to; i++) {
-                float t = (float)(i - from) / (float)(to - from);
-                weigh_point(points + i, (sample){dp_lerp(before.curvature, after.curvature, t),
-                                                 dp_lerp(before.shadow, after.shadow, t)});
-            }
-            before = after, from = to;
+static void weigh_curve(const dp_observer *observer, const dp_curve *curve, dp_point *points) {
+    size_t last = curve->count - 1, spans = last / POINTS_A_SAMPLE + 1;
+    sample before = sample_at(observer, points, curve->count, 0);
+    weigh_point(points, before);
+    for (size_t span = 1, from = 0; span <= spans; span++) {
+        size_t to = last * span / spans;
+        sample after = sample_at(observer, points, curve->count, to);
+        for (size_t i = from + 1; i <= to; i++) {
+            float t = (float)(i - from) / (float)(to - from);
+            weigh_point(points + i, (sample){dp_lerp(before.curvature, after.curvature, t),
+                                             dp_lerp(before.shadow, after.shadow, t)});
         }
+        before = after, from = to;
     }
 }
 
 bool dp_weigh(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
     if (!dp_curves_append(to, from)) return false;
-    dp_parallel_for(refiner->threads, to->curves.count, 16, weigh_curves, &(weighing){refiner, to});
+    for (const dp_curve *curve = to->curves.items; curve < to->curves.items + to->curves.count; curve++)
+        if (!dp_family_of(curve->type)->structural && curve->length >= DP_LEAST_LENGTH)
+            weigh_curve(&refiner->observer, curve, dp_points_of(to, curve));
     return true;
-}
-
-static void reseat_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    const weighing *w = context;
-    for (const dp_curve *curve = w->set->curves.items + begin; curve < w->set->curves.items + end; curve++)
-        for (size_t i = 0; curve->visible && !dp_family_of(curve->type)->structural && i < curve->count; i++)
-            reseat(&w->refiner->observer, dp_points_of(w->set, curve) + i);
 }
 
 bool dp_reseat(dp_refiner *refiner, const dp_curves *from, dp_curves *to) {
     if (!dp_curves_append(to, from)) return false;
-    dp_parallel_for(refiner->threads, to->curves.count, 32, reseat_curves, &(weighing){refiner, to});
+    for (const dp_curve *curve = to->curves.items; curve < to->curves.items + to->curves.count; curve++)
+        for (size_t i = 0; curve->visible && !dp_family_of(curve->type)->structural && i < curve->count; i++)
+            reseat(&refiner->observer, dp_points_of(to, curve) + i);
     return true;
 }

@@ -7,18 +7,8 @@
 // the 20 by which the facets of a shaft and of its bore may differ.
 static const float TOUCHING = 0.17f, TOUCHING_MACHINED = 0.34f;
 
-static v3 corner_point(const dp_face *f, uint32_t corner) {
-    return dp_frame_point(f->frame, f->fields->points[f->fields->triangles[corner]]);
-}
-
-dp_face dp_face_of(const dp_fields *fields, const dp_frame *frame, uint32_t triangle) {
-    dp_face f = {fields, frame, triangle, .box = dp_box_empty()};
-    for (int k = 0; k < 3; k++) f.box = dp_box_with(f.box, f.points[k] = corner_point(&f, 3 * triangle + k));
-    return f;
-}
-
 static v3 normal_of(const dp_face *f) {
-    return v3_unit(v3_cross(v3_sub(f->points[1], f->points[0]), v3_sub(f->points[2], f->points[0])));
+    return v3_unit(dp_face_normal(f));
 }
 
 typedef struct plane {
@@ -27,8 +17,8 @@ typedef struct plane {
     float rounding, touching;
 } plane;
 
-static float height_above(const plane *p, v3 point) {
-    float height = v3_dot(v3_sub(point, p->face->points[0]), p->normal);
+static float height_above(const plane *p, f4 point) {
+    float height = v3_dot(f4_xyz(point - p->face->points[0]), p->normal);
     return fabsf(height) > p->rounding ? height : 0;
 }
 
@@ -37,7 +27,7 @@ static float height_above(const plane *p, v3 point) {
 static bool passes_through(const dp_face *f, uint32_t edge, const plane *p) {
     uint32_t twin = f->fields->twins[edge];
     if (twin == DP_NO_TWIN) return false;
-    dp_face next = dp_face_of(f->fields, f->frame, twin / 3);
+    dp_face next = dp_face_of(f->fields, f->map, twin / 3);
     return height_above(p, next.points[dp_previous_corner(twin) % 3]) < 0 &&
            v3_length(v3_cross(normal_of(&next), p->normal)) > p->touching;
 }
@@ -67,7 +57,7 @@ static bool cross_plane(const dp_face *f, const plane *p, uint64_t salt, interva
         int a = heights[k] > 0 ? (k + 1) % 3 : k, b = k + (k + 1) % 3 - a; // from below to above
         if (heights[a] == 0 && heights[b] == 0 && !passes_through(f, 3 * f->triangle + k, p)) return false;
         if (heights[a] > 0 || heights[b] <= 0) continue;
-        v3 point = v3_lerp(f->points[a], f->points[b], heights[a] / (heights[a] - heights[b]));
+        v3 point = v3_lerp(f4_xyz(f->points[a]), f4_xyz(f->points[b]), heights[a] / (heights[a] - heights[b]));
         uint32_t other = heights[a] == 0 ? welded[a] : welded[b];
         uint64_t place = welded[a] < other ? dp_pair(welded[a], other) : dp_pair(other, welded[a]);
         out->ends[count++] = (end){point, v3_dot(point, p->line),
@@ -80,18 +70,7 @@ static bool cross_plane(const dp_face *f, const plane *p, uint64_t salt, interva
     return count == 2;
 }
 
-// Most faces whose boxes overlap fail this quick test.
-static bool may_straddle(const dp_face *f, const dp_face *other, float rounding) {
-    v3 normal = v3_cross(v3_sub(other->points[1], other->points[0]), v3_sub(other->points[2], other->points[0]));
-    float heights[3];
-    for (int k = 0; k < 3; k++) heights[k] = v3_dot(v3_sub(f->points[k], other->points[0]), normal);
-    float least = dp_min(heights[0], dp_min(heights[1], heights[2])),
-          most = dp_max(heights[0], dp_max(heights[1], heights[2]));
-    return most > 0 && (least <= 0 || least * least <= 4 * rounding * rounding * v3_dot(normal, normal));
-}
-
 bool dp_cross_faces(const dp_face *a, const dp_face *b, float rounding, const uint64_t *salts, dp_segment *segment) {
-    if (!may_straddle(a, b, rounding) || !may_straddle(b, a, rounding)) return false;
     bool machined = a->fields->edges[3 * a->triangle] & b->fields->edges[3 * b->triangle] & DP_EDGE_MACHINED;
     float touching = machined ? TOUCHING_MACHINED : TOUCHING;
     v3 normals[2] = {normal_of(a), normal_of(b)}, line = v3_cross(normals[0], normals[1]);

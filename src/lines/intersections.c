@@ -1,39 +1,22 @@
-// Triangles already lie along a space-filling curve, so halving their range again and again gives a tree of bounds.
-// Two trees are walked together, and a part is never tested against itself. Placements get a tree of the same kind.
-// What moves as one body is searched once, at rest; each pose searches only between bodies.
+// Two trees of bounds are walked together, and a part is never tested against itself. Placements get a tree of the same
+// kind. What moves as one body is searched once, at rest; each pose searches only between bodies.
 #include "lines/intersections.h"
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "base/sort.h"
 #include "lines/crossing.h"
 #include "scene/draft.h"
+#include "surface/tree.h"
 
 #include <stdatomic.h>
 
-enum { LEAF = 8, LARGE_SURFACE = 8192, TASK_NODE = 16 };
-static const uint32_t MIXED = DP_LOOSE;
+enum { LEAF = DP_LEAF_TRIANGLES, LARGE_SURFACE = 8192, TASK_NODE = 16 };
 static const float ROUNDING = 2e-6f; // of a surface about 1 across
 
 // If everything passes through everything, the work grows as the square of the input. It is counted in tests of two
 // boxes, and refused beyond a fixed allowance and a further one for each triangle.
 static const double FREE_WORK = 3e8, WORK_A_TRIANGLE = 2000;
 enum { NODE_WORK = 2, LEAF_WORK = 48, FACE_WORK = 4, SEGMENT_WORK = 200, WORK_BETWEEN_CHECKS = 1 << 16 };
-
-typedef struct node {
-    dp_box box;
-    uint32_t part, body; // or MIXED
-} node;
-
-// Node i has children 2 i and 2 i + 1, and the leaves start at `leaves`.
-typedef struct tree {
-    node *nodes;
-    size_t leaves;
-    // Only for a surface that deforms: its triangles sorted by body, and a node for each.
-    uint64_t *order;
-    node *faces;
-    uint32_t version;
-} tree;
 
 // Where the ends of a segment lie on its triangle, as the weights of the second and third corners.
 typedef struct pin {
@@ -55,12 +38,12 @@ typedef struct task {
 typedef struct dp_intersections {
     const dp_world *world;
     dp_pool pool;
-    bool moves;       // there may be some that poses change
-    bool posed;       // those are sought, and not the lasting ones
-    uint64_t version; // of the world, when they were
-    tree *trees;      // for each surface
-    tree placements;  // a leaf's part is its placement
-    uint64_t *order;  // two pairs for each placement
+    bool moves;         // there may be some that poses change
+    bool posed;         // those are sought, and not the lasting ones
+    uint64_t version;   // of the world, when they were
+    dp_tree *trees;     // for each surface
+    dp_tree placements; // a leaf's part is its placement
+    uint64_t *order;    // two pairs for each placement
     list *lists;
     DP_ARRAY(task) tasks; // all that were ever needed
     size_t task_count;
@@ -69,68 +52,12 @@ typedef struct dp_intersections {
     _Atomic bool failed;
 } finder;
 
-static bool is_empty(const node *n) {
-    return n->box.low.x > n->box.high.x;
-}
-
-static tree new_tree(dp_pool *pool, size_t leaves) {
-    tree t = {.leaves = 1};
-    while (t.leaves < leaves) t.leaves *= 2;
-    t.nodes = dp_pool_new(pool, node, 2 * t.leaves);
-    return t;
-}
-
-static void join_leaves(const tree *t) {
-    for (size_t i = t->leaves - 1; i > 0; i--) {
-        const node *left = t->nodes + 2 * i, *right = left + 1;
-        t->nodes[i] = (node){dp_box_union(left->box, right->box),
-                             is_empty(right) || left->part == right->part ? left->part : MIXED,
-                             is_empty(right) || left->body == right->body ? left->body : MIXED};
-    }
-}
-
-static uint32_t triangle_at(const tree *t, size_t place) {
-    return t->order ? dp_pair_value(t->order[place]) : (uint32_t)place;
-}
-
-static void sort_by_body(const dp_surface *surface, const tree *t) {
-    const uint32_t *bodies = surface->mesh->bodies, *sources = surface->source_vertices;
-    for (uint32_t i = 0; i < surface->triangle_count; i++) {
-        const uint32_t *corners = surface->fields.triangles + 3 * i;
-        uint32_t body = bodies ? bodies[sources[corners[0]]] : surface->mesh->deforms ? MIXED : 0;
-        if (bodies && (bodies[sources[corners[1]]] != body || bodies[sources[corners[2]]] != body)) body = MIXED;
-        t->order[i] = dp_pair(body, i);
-    }
-    dp_sort_pairs(t->order, t->order + surface->triangle_count, surface->triangle_count);
-    for (size_t i = surface->triangle_count; i < surface->triangle_count + (size_t)LEAF; i++)
-        t->faces[i].box = dp_box_empty();
-}
-
-static void fit_tree(const dp_surface *surface, tree *t) {
-    for (size_t leaf = 0; leaf < t->leaves; leaf++) {
-        node n = {.box = dp_box_empty()};
-        for (size_t i = leaf * LEAF; i < (leaf + 1) * LEAF && i < surface->triangle_count; i++) {
-            uint32_t triangle = triangle_at(t, i);
-            node face = {dp_box_empty(), surface->parts ? surface->parts[triangle] : 0,
-                         t->order ? dp_pair_key(t->order[i]) : 0};
-            for (int k = 0; k < 3; k++)
-                face.box = dp_box_with(face.box, surface->fields.points[surface->fields.triangles[3 * triangle + k]]);
-            if (t->faces) t->faces[i] = face;
-            n = (node){dp_box_union(n.box, face.box), i == leaf * LEAF || n.part == face.part ? face.part : MIXED,
-                       i == leaf * LEAF || n.body == face.body ? face.body : MIXED};
-        }
-        t->nodes[t->leaves + leaf] = n;
-    }
-    join_leaves(t);
-    t->version = surface->version;
-}
-
 static void fit_trees(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const finder *f = context;
     for (size_t i = begin; i < end; i++) {
         const dp_surface *surface = f->world->surfaces.items + i;
-        if (!f->posed && f->trees[i].order) sort_by_body(surface, f->trees + i);
-        if (!f->posed || f->trees[i].version != surface->version) fit_tree(surface, f->trees + i);
+        if (!f->posed) dp_tree_sort(f->trees + i, surface);
+        if (!f->posed || f->trees[i].version != surface->version) dp_tree_fit(f->trees + i, surface);
     }
 }
 
@@ -149,10 +76,10 @@ static void build_placement_tree(const finder *f) {
     dp_sort_pairs(order, order + count, count);
     for (size_t i = 0; i < f->placements.leaves; i++)
         f->placements.nodes[f->placements.leaves + i] =
-            i < count ? (node){placements[dp_pair_value(order[i])].box, dp_pair_value(order[i]),
-                               body_of(f->world, dp_pair_value(order[i]))}
-                      : (node){.box = dp_box_empty()};
-    join_leaves(&f->placements);
+            i < count ? (dp_tree_node){dp_quick_box_from(placements[dp_pair_value(order[i])].box),
+                                       dp_pair_value(order[i]), body_of(f->world, dp_pair_value(order[i]))}
+                      : (dp_tree_node){.box = dp_quick_box_from(dp_box_empty())};
+    dp_tree_join_leaves(&f->placements);
 }
 
 // One placement against others in turn, in its own coordinates.
@@ -163,8 +90,8 @@ typedef struct pairing {
     size_t deferring; // pairs of nodes from this one on become tasks; 0 for none
     uint64_t work;    // not yet added to the finder's
     const dp_surface *surfaces[2];
-    const tree *trees[2];
-    dp_frame frames[2];
+    const dp_tree *trees[2];
+    dp_map4 map;       // from the second to the first
     uint64_t salts[2]; // keep the keys of different pairs apart
     float rounding;
     bool same;
@@ -180,77 +107,85 @@ static bool charge(pairing *p, uint64_t work) {
     return (p->work += work) < WORK_BETWEEN_CHECKS || report_work(p);
 }
 
-static v3 magnitudes(v3 a) {
-    return (v3){fabsf(a.x), fabsf(a.y), fabsf(a.z)};
+// A box of the second surface, in the first's coordinates.
+static dp_quick_box bring_box(const pairing *p, dp_quick_box box) {
+    f4 margin = {p->rounding, p->rounding, p->rounding};
+    if (p->same) return (dp_quick_box){box.low - margin, box.high + margin};
+    const dp_map4 *map = &p->map;
+    f4 center = dp_map4_point(map, f4_xyz((box.low + box.high) * 0.5f));
+    f4 reach = dp_map4_point(&(dp_map4){f4_abs(map->x), f4_abs(map->y), f4_abs(map->z), margin},
+                             f4_xyz((box.high - box.low) * 0.5f));
+    return (dp_quick_box){center - reach, center + reach};
 }
 
-static dp_box bring_box(const dp_frame *f, dp_box box, float margin) {
-    v3 center = dp_frame_point(f, dp_box_center(box)), half = v3_scale(v3_sub(box.high, box.low), 0.5f);
-    v3 reach = dp_frame_point(
-        &(dp_frame){magnitudes(f->x), magnitudes(f->y), magnitudes(f->z), {margin, margin, margin}}, half);
-    return (dp_box){v3_sub(center, reach), v3_add(center, reach)};
+typedef struct leaf {
+    dp_face faces[LEAF];
+    dp_quick_box boxes[LEAF];
+    size_t places[LEAF], count; // in the tree's row
+} leaf;
+
+// Takes only the faces that reach into a box.
+static inline void load_leaf(const pairing *p, int side, size_t index, dp_quick_box within, leaf *l) {
+    size_t first = (index - p->trees[side]->leaves) * LEAF;
+    f4 margin = (f4){p->rounding, p->rounding, p->rounding} * (float)side;
+    const dp_map4 *map = side && !p->same ? &p->map : NULL;
+    size_t count = 0, left = p->surfaces[side]->triangle_count - first;
+    for (size_t place = first; place < first + (left < LEAF ? left : LEAF); place++) {
+        dp_face face = dp_face_of(&p->surfaces[side]->fields, map, dp_tree_triangle(p->trees[side], place));
+        dp_quick_box box = dp_quick_box_around(face.points);
+        box.low -= margin, box.high += margin;
+        l->faces[count] = face, l->boxes[count] = box, l->places[count] = place;
+        count += dp_quick_boxes_overlap(box, within);
+    }
+    l->count = count;
 }
 
-static size_t load_leaf(const pairing *p, int side, size_t index, dp_face *faces) {
-    size_t first = (index - p->trees[side]->leaves) * LEAF, count = 0;
-    for (; count < LEAF && first + count < p->surfaces[side]->triangle_count; count++)
-        faces[count] =
-            dp_face_of(&p->surfaces[side]->fields, p->frames + side, triangle_at(p->trees[side], first + count));
-    return count;
+static dp_quick_box box_around(const leaf *l) {
+    dp_quick_box box = l->boxes[0];
+    for (size_t i = 1; i < l->count; i++) box = dp_quick_box_union(box, l->boxes[i]);
+    return box;
 }
 
 static bool cross_faces(pairing *p, const dp_face *a, const dp_face *b) {
     dp_segment segment;
     p->work += FACE_WORK;
-    if (!dp_cross_faces(a, b, p->rounding, p->salts, &segment)) return true;
+    if (!dp_may_straddle(a, b, p->rounding) || !dp_may_straddle(b, a, p->rounding) ||
+        !dp_cross_faces(a, b, p->rounding, p->salts, &segment))
+        return true;
     p->work += SEGMENT_WORK;
     return dp_array_push(p->out, segment);
 }
 
 static bool one_body(uint32_t a, uint32_t b) {
-    return a == b && a != MIXED;
+    return a == b && a != DP_LOOSE;
 }
 
-static dp_box widened(dp_box box, float by) {
-    return (dp_box){v3_sub(box.low, (v3){by, by, by}), v3_add(box.high, (v3){by, by, by})};
-}
-
-// Within a surface that deforms, whose faces have their boxes ready. The lesser part goes first, so that a line keeps
-// to one side of itself.
-static bool intersect_own_leaves(pairing *p, size_t first, size_t second) {
-    const tree *t = p->trees[0];
-    const dp_fields *fields = &p->surfaces[0]->fields;
-    size_t a = (first - t->leaves) * LEAF, b = (second - t->leaves) * LEAF;
-    for (size_t i = a; i < a + LEAF; i++) {
-        const node *own = t->faces + i;
-        dp_box box = widened(own->box, p->rounding);
-        if (!dp_boxes_overlap(box, t->nodes[second].box)) continue;
-        for (size_t j = first == second ? i + 1 : b; j < b + LEAF; j++) {
-            const node *other = t->faces + j;
-            if (!dp_boxes_overlap(box, other->box) || own->part == other->part ||
-                one_body(own->body, other->body) == p->finder->posed)
-                continue;
-            dp_face faces[2] = {dp_face_of(fields, p->frames, triangle_at(t, i)),
-                                dp_face_of(fields, p->frames, triangle_at(t, j))};
-            if (!cross_faces(p, faces + (own->part > other->part), faces + (own->part < other->part))) return false;
-        }
-    }
-    return charge(p, LEAF_WORK);
+// Within one surface the lesser part goes first, so that a line keeps to one side of itself.
+static bool cross_own_faces(pairing *p, const dp_face *a, const dp_face *b, const size_t *places) {
+    const uint32_t *parts = p->surfaces[0]->parts;
+    if (places[0] >= places[1] || parts[a->triangle] == parts[b->triangle] ||
+        one_body(dp_tree_body(p->trees[0], places[0]), dp_tree_body(p->trees[0], places[1])) == p->finder->posed)
+        return true;
+    return parts[a->triangle] < parts[b->triangle] ? cross_faces(p, a, b) : cross_faces(p, b, a);
 }
 
 static bool intersect_leaves(pairing *p, size_t first, size_t second) {
-    if (p->same && p->trees[0]->faces) return intersect_own_leaves(p, first, second);
-    dp_face a[LEAF], b[LEAF];
-    size_t count_a = load_leaf(p, 0, first, a), count_b = load_leaf(p, 1, second, b);
-    const uint32_t *parts = p->surfaces[0]->parts;
-    for (size_t i = 0; i < count_a; i++) {
-        dp_box box = widened(a[i].box, p->rounding);
-        for (size_t j = p->same && first == second ? i + 1 : 0; j < count_b; j++) {
-            if (!dp_boxes_overlap(box, b[j].box) || (p->same && parts[a[i].triangle] == parts[b[j].triangle])) continue;
-            if (!cross_faces(p, a + i, b + j)) return false;
+    leaf a, b;
+    load_leaf(p, 1, second, p->trees[0]->nodes[first].box, &b);
+    if (b.count) load_leaf(p, 0, first, box_around(&b), &a);
+    for (size_t j = 0; j < b.count; j++)
+        for (size_t i = 0; i < a.count; i++) {
+            if (!dp_quick_boxes_overlap(a.boxes[i], b.boxes[j])) continue;
+            if (!(p->same ? cross_own_faces(p, a.faces + i, b.faces + j, (size_t[]){a.places[i], b.places[j]})
+                          : cross_faces(p, a.faces + i, b.faces + j)))
+                return false;
         }
-    }
     return charge(p, LEAF_WORK);
+}
+
+static float girth(dp_quick_box box) {
+    f4 size = box.high - box.low;
+    return size[0] + size[1] + size[2];
 }
 
 static bool defer(finder *f, size_t first, size_t second) {
@@ -261,25 +196,25 @@ static bool defer(finder *f, size_t first, size_t second) {
 }
 
 static bool intersect_nodes(pairing *p, size_t first, size_t second) {
-    const node *a = p->trees[0]->nodes + first, *b = p->trees[1]->nodes + second;
+    const dp_tree_node *a = p->trees[0]->nodes + first, *b = p->trees[1]->nodes + second;
     if (!charge(p, NODE_WORK)) return false;
-    if (is_empty(b) || (p->same && a->part == b->part && a->part != MIXED)) return true;
+    if (dp_tree_node_is_empty(b) || (p->same && a->part == b->part && a->part != DP_LOOSE)) return true;
     if (p->same && p->finder->posed && one_body(a->body, b->body)) return true;
-    dp_box brought = p->same ? widened(b->box, p->rounding) : bring_box(p->frames + 1, b->box, p->rounding);
-    if (!dp_boxes_overlap(a->box, brought)) return true;
+    dp_quick_box brought = bring_box(p, b->box);
+    if (!dp_quick_boxes_overlap(a->box, brought)) return true;
     if (p->deferring && first >= p->deferring && second >= p->deferring) return defer(p->finder, first, second);
     bool a_is_leaf = first >= p->trees[0]->leaves, b_is_leaf = second >= p->trees[1]->leaves;
     if (a_is_leaf && b_is_leaf) return intersect_leaves(p, first, second);
     if (p->same && first == second)
         return intersect_nodes(p, 2 * first, 2 * first) && intersect_nodes(p, 2 * first, 2 * first + 1) &&
                intersect_nodes(p, 2 * first + 1, 2 * first + 1);
-    if (b_is_leaf || (!a_is_leaf && dp_box_diagonal(a->box) > dp_box_diagonal(brought)))
+    if (b_is_leaf || (!a_is_leaf && girth(a->box) > girth(brought)))
         return intersect_nodes(p, 2 * first, second) && intersect_nodes(p, 2 * first + 1, second);
     return intersect_nodes(p, first, 2 * second) && intersect_nodes(p, first, 2 * second + 1);
 }
 
-static dp_frame frame_of(dp_transform t) {
-    return (dp_frame){v3_from(t.x), v3_from(t.y), v3_from(t.z), v3_from(t.origin)};
+static dp_map4 map_of(dp_transform t) {
+    return (dp_map4){f4_from(v3_from(t.x)), f4_from(v3_from(t.y)), f4_from(v3_from(t.z)), f4_from(v3_from(t.origin))};
 }
 
 static void pair_with(pairing *p, uint32_t other) {
@@ -288,8 +223,7 @@ static void pair_with(pairing *p, uint32_t other) {
     p->same = a == b;
     p->surfaces[0] = world->surfaces.items + a->surface, p->surfaces[1] = world->surfaces.items + b->surface;
     p->trees[0] = p->finder->trees + a->surface, p->trees[1] = p->finder->trees + b->surface;
-    p->frames[0] = frame_of(dp_transform_identity());
-    p->frames[1] = p->same ? p->frames[0] : frame_of(dp_transform_compose(&a->to_surface, &b->to_world));
+    p->map = map_of(dp_transform_compose(&a->to_surface, &b->to_world));
     p->salts[0] = 2 * (uint64_t)other, p->salts[1] = p->salts[0] + !p->same;
     p->rounding = ROUNDING * dp_max(b->scale / a->scale, 1);
 }
@@ -306,10 +240,11 @@ static bool is_due(const finder *f, uint32_t placement, uint32_t other) {
 
 // Each pair is taken once, from its lesser placement.
 static bool intersect_with_all(pairing *p, size_t index) {
-    const tree *t = &p->finder->placements;
-    const node *n = t->nodes + index;
+    const dp_tree *t = &p->finder->placements;
+    const dp_tree_node *n = t->nodes + index;
     if (!charge(p, 1)) return false;
-    if (!dp_boxes_overlap(n->box, p->finder->world->placements.items[p->placement].box)) return true;
+    if (!dp_quick_boxes_overlap(n->box, dp_quick_box_from(p->finder->world->placements.items[p->placement].box)))
+        return true;
     if (p->finder->posed && one_body(n->body, body_of(p->finder->world, p->placement))) return true;
     if (index < t->leaves) return intersect_with_all(p, 2 * index) && intersect_with_all(p, 2 * index + 1);
     if (n->part < p->placement || !is_due(p->finder, p->placement, n->part)) return true;
@@ -369,30 +304,24 @@ static bool search(finder *f, int threads, dp_error *error) {
 
 static bool make_trees(finder *f) {
     const dp_world *world = f->world;
-    f->trees = dp_pool_new(&f->pool, tree, world->surfaces.count);
-    f->placements = new_tree(&f->pool, world->placements.count);
+    f->trees = dp_pool_new(&f->pool, dp_tree, world->surfaces.count);
+    f->placements = dp_tree_new(&f->pool, world->placements.count);
     f->order = dp_pool_new(&f->pool, uint64_t, 2 * world->placements.count);
-    for (size_t i = 0; !f->pool.failed && i < world->surfaces.count; i++) {
-        size_t triangles = world->surfaces.items[i].triangle_count;
-        f->trees[i] = new_tree(&f->pool, (triangles + LEAF - 1) / LEAF);
-        if (!world->surfaces.items[i].deforms) continue;
-        f->trees[i].order = dp_pool_new(&f->pool, uint64_t, 2 * triangles);
-        f->trees[i].faces = dp_pool_new(&f->pool, node, triangles + LEAF);
-    }
+    for (size_t i = 0; !f->pool.failed && i < world->surfaces.count; i++)
+        f->trees[i] = dp_tree_for_surface(&f->pool, world->surfaces.items + i, f->moves);
     return !f->pool.failed;
 }
 
-// A triangle as its first corner and the two sides from there.
-static dp_frame sides_of(const dp_fields *fields, uint32_t triangle) {
-    const uint32_t *corners = fields->triangles + 3 * triangle;
-    v3 origin = fields->points[corners[0]];
-    return (dp_frame){.x = v3_sub(fields->points[corners[1]], origin),
-                      .y = v3_sub(fields->points[corners[2]], origin),
-                      .origin = origin};
+// The map from weights on a triangle's second and third corners.
+static dp_map4 sides_of(const dp_fields *fields, uint32_t triangle) {
+    dp_face face = dp_face_of(fields, NULL, triangle);
+    return (dp_map4){
+        .x = face.points[1] - face.points[0], .y = face.points[2] - face.points[0], .origin = face.points[0]};
 }
 
-static v2 weights_on(const dp_frame *sides, v3 point) {
-    d3 x = d3_from(sides->x), y = d3_from(sides->y), offset = d3_from(v3_sub(point, sides->origin));
+static v2 weights_on(const dp_map4 *sides, v3 point) {
+    d3 x = d3_from(f4_xyz(sides->x)), y = d3_from(f4_xyz(sides->y)),
+       offset = d3_from(v3_sub(point, f4_xyz(sides->origin)));
     d3 normal = d3_cross(x, y);
     normal = d3_scale(normal, 1 / (d3_dot(normal, normal) + 1e-300));
     return (v2){(float)d3_dot(d3_cross(offset, y), normal), (float)d3_dot(d3_cross(x, offset), normal)};
@@ -405,7 +334,7 @@ static bool pin_lasting(finder *f) {
         if (l->lasting && surface_of(f, i)->deforms) l->pins = dp_pool_new(&f->pool, pin, l->lasting);
         for (size_t s = 0; l->pins && s < l->lasting; s++) {
             const dp_segment *segment = l->segments.items + s;
-            dp_frame sides = sides_of(&surface_of(f, i)->fields, segment->triangle);
+            dp_map4 sides = sides_of(&surface_of(f, i)->fields, segment->triangle);
             l->pins[s] = (pin){{weights_on(&sides, segment->ends[0]), weights_on(&sides, segment->ends[1])}};
         }
     }
@@ -416,9 +345,9 @@ static void carry_lasting(list *l, const dp_fields *fields) {
     l->segments.count = l->lasting;
     for (size_t s = 0; l->pins && s < l->lasting; s++) {
         dp_segment *segment = l->segments.items + s;
-        dp_frame sides = sides_of(fields, segment->triangle);
+        dp_map4 sides = sides_of(fields, segment->triangle);
         for (int k = 0; k < 2; k++)
-            segment->ends[k] = dp_frame_point(&sides, (v3){l->pins[s].ends[k].x, l->pins[s].ends[k].y, 0});
+            segment->ends[k] = f4_xyz(dp_map4_point(&sides, (v3){l->pins[s].ends[k].x, l->pins[s].ends[k].y, 0}));
     }
 }
 

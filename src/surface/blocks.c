@@ -61,13 +61,10 @@ static void bound_blocks(void *context, size_t begin, size_t end, DP_UNUSED int 
     const dp_fields *fields = &surface->fields;
     for (size_t block = begin; block < end; block++) {
         float most_bend = 0;
-        uint32_t edges = 0;
         for (uint32_t t = surface->block_triangles[block]; t < surface->block_triangles[block + 1]; t++) {
             fields->facets[t] = make_facet(fields, b->normals, t);
             most_bend = dp_max(most_bend, facet_bend(fields->facets[t]));
-            edges |= fields->edges[3 * t] | fields->edges[3 * t + 1] | fields->edges[3 * t + 2];
         }
-        surface->block_edges[block] = edges;
         surface->bounds.bend[block] = (most_bend + 2) / DP_FACET_UNIT;
 
         size_t first = block * DP_BLOCK,
@@ -90,6 +87,20 @@ void dp_measure_blocks(dp_surface *surface, dp_workers workers) {
     dp_parallel_for(workers.threads, surface->block_count, 256, bound_blocks, &b);
 }
 
+static void gather_edge_flags(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    dp_surface *surface = context;
+    uint32_t halves = 0;
+    for (size_t block = begin; block < end; block++) {
+        uint8_t flags = 0;
+        const uint8_t *last = surface->fields.edges + 3 * (size_t)surface->block_triangles[block + 1];
+        for (const uint8_t *edge = surface->fields.edges + 3 * (size_t)surface->block_triangles[block]; edge < last;
+             edge++)
+            flags |= *edge, halves += (*edge & DP_EDGE_SPLIT) != 0;
+        surface->block_edges[block] = flags;
+    }
+    __atomic_fetch_add(&surface->sharp_half_edges, halves, __ATOMIC_RELAXED);
+}
+
 bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
     size_t padded = dp_padded_blocks(surface);
     dp_vectors scalars = dp_new_vectors(&surface->pool, padded);
@@ -103,6 +114,7 @@ bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
     surface->face_normals = dp_pool_new(&surface->pool, uint32_t, surface->triangle_count);
     surface->block_edges = dp_pool_new(&surface->pool, uint8_t, padded);
     if (surface->pool.failed) return false;
+    dp_parallel_for(workers.threads, surface->block_count, 1024, gather_edge_flags, surface);
     dp_measure_blocks(surface, workers);
     if (!surface->deforms) dp_pool_release(&surface->pool, surface->face_normals);
     return find_neighbors(surface);

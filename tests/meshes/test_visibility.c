@@ -289,6 +289,40 @@ TEST(an_open_sheet_keeps_its_outline_on_both_sides) {
     dp_scene_destroy(scene);
 }
 
+// Rays go only to every few points of an edge, so what is narrow must be noticed between them, from either side.
+TEST(narrow_strips_hide_an_edge_from_both_sides) {
+    enum { STRIPS = 20, WIDTH = 5 }; // pixels, at 500 a unit
+    for (int flipped = 0; flipped < 2; flipped++) {
+        shape strips = {0};
+        for (int i = 0; i < STRIPS; i++) {
+            double left = 0.0913 * i - 0.9, right = left + WIDTH / 500.0;
+            push_quad(&strips, (d3){left, 0.3, 0.6}, (d3){right, 0.3, 0.6}, (d3){right, 0.7, 0.6},
+                      (d3){left, 0.7, 0.6});
+        }
+        dp_scene *scene = scene_of(box((d3){2, 1, 1}));
+        add_shape(scene, "strips", flipped ? inside_out(strips, &(uint64_t){1}) : strips);
+        dp_drawing d = draw_scene(scene, "eye=0,0,5 target=0,0,0 ortho-height=2.16 lines=contour,crease");
+        assert_near(page_length(&d, ANY_LINE), 6 * 500 - STRIPS * WIDTH, STRIPS * 0.3);
+        dp_drawing_free(&d), dp_scene_destroy(scene);
+    }
+}
+
+// Both walls lie well before the bottom, however near to it they are looked at.
+TEST(the_bottom_of_a_steep_groove_shows) {
+    shape groove = {0};
+    for (int side = -1; side <= 1; side += 2)
+        push_quad(&groove, (d3){0, -side, 0}, (d3){0.02 * side, -side, 1}, (d3){0.02 * side, side, 1},
+                  (d3){0, side, 0});
+    dp_scene *scene = scene_of(groove);
+    for (int step = 0; step < 8; step++) {
+        dp_drawing d =
+            draw_scene(scene, "eye=%g,0,5 target=%g,0,0 ortho-height=2.16 lines=crease", step / 2e3, step / 2e3);
+        assert_near(page_length(&d, DP_LINE_CREASE), 1000, 1);
+        dp_drawing_free(&d);
+    }
+    dp_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_shows_its_visible_edges),
@@ -296,6 +330,8 @@ int main(void) {
         cmocka_unit_test(a_cube_seen_from_a_corner_has_nine_solid_edges_and_three_dashed),
         cmocka_unit_test(small_repeated_parts_keep_every_visible_span),
         cmocka_unit_test(an_edge_behind_a_fence_shows_in_every_gap),
+        cmocka_unit_test(narrow_strips_hide_an_edge_from_both_sides),
+        cmocka_unit_test(the_bottom_of_a_steep_groove_shows),
         cmocka_unit_test(edges_may_line_up_with_an_occluder),
         cmocka_unit_test(parts_that_stand_on_each_other_show_where_they_meet),
         cmocka_unit_test(solids_may_share_an_edge),
