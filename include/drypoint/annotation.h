@@ -60,7 +60,7 @@ uint32_t dp_annotations_put(dp_annotations *set, const dp_annotation *annotation
 // False if there is none with that id.
 bool dp_annotations_remove(dp_annotations *set, uint32_t id);
 
-// An independent set, as for undoing.
+// An independent set, as for undoing or for another thread. It shares the anchors' memory, and so costs little.
 dp_annotations *dp_annotations_copy(const dp_annotations *set, dp_error *error);
 
 typedef struct dp_page_point {

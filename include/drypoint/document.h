@@ -35,6 +35,9 @@ bool dp_is_document(const char *path);
 dp_document *dp_document_create(dp_error *error);
 void dp_document_destroy(dp_document *document);
 
+// An independent document, as for undoing or for another thread. It is quick enough to make for every frame.
+dp_document *dp_document_copy(const dp_document *document, dp_error *error);
+
 // Reads the file for its hash.
 bool dp_document_add_model(dp_document *document, const char *path, dp_error *error);
 // Both copy what they are given. The path may be NULL.

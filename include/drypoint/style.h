@@ -4,6 +4,7 @@
 #include "drypoint/error.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 // It never changes once made, so threads may share it.
 typedef struct dp_style dp_style;
@@ -22,5 +23,11 @@ const char *dp_style_name(const dp_style *style);
 
 // The style as dp_style_parse takes it, with its images inside it. The caller frees it; NULL if memory runs out.
 char *dp_style_json(const dp_style *style);
+
+// The DP_LINE_BIT of each family that it draws unless the options name others.
+uint32_t dp_style_lines(const dp_style *style);
+
+// The same style, for one more owner to destroy. It may be NULL.
+dp_style *dp_style_share(dp_style *style);
 
 void dp_style_destroy(dp_style *style);

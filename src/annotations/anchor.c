@@ -79,15 +79,16 @@ static bool reattach_anchor(const dp_world *world, const dp_rays *rays, const dp
 
 bool dp_reattach(dp_annotations *set, const dp_world *world, const dp_rays *rays) {
     dp_anchor_point *trial = malloc(DP_MOST_ANCHORS * sizeof *trial);
-    if (!trial) return false;
-    for (size_t i = 0; i < set->entries.count; i++) {
-        dp_annotation *annotation = &set->entries.items[i].annotation;
-        size_t count = annotation->anchor_count, loose = 0;
-        memcpy(trial, annotation->anchors, count * sizeof *trial);
-        for (size_t k = 0; k < count; k++) loose += !reattach_anchor(world, rays, &annotation->camera, trial + k);
-        annotation->lost = 4 * loose > count;
-        if (!annotation->lost) memcpy((dp_anchor_point *)annotation->anchors, trial, count * sizeof *trial);
+    bool ok = trial != NULL;
+    for (size_t i = 0; ok && i < set->entries.count; i++) {
+        dp_annotation annotation = set->entries.items[i].annotation;
+        size_t count = annotation.anchor_count, loose = 0;
+        memcpy(trial, annotation.anchors, count * sizeof *trial);
+        for (size_t k = 0; k < count; k++) loose += !reattach_anchor(world, rays, &annotation.camera, trial + k);
+        annotation.lost = 4 * loose > count;
+        if (!annotation.lost) annotation.anchors = trial;
+        ok = dp_annotations_put(set, &annotation, NULL);
     }
     free(trial);
-    return true;
+    return ok;
 }

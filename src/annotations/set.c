@@ -19,6 +19,7 @@ dp_annotations *dp_annotations_create(dp_error *error) {
 }
 
 static void free_entry(dp_entry *entry) {
+    if (entry->sharers && atomic_fetch_sub(entry->sharers, 1) > 0) return;
     free((char *)entry->annotation.pen);
     json_decref(entry->pen);
     dp_pool_free(&entry->pool);
@@ -90,6 +91,7 @@ static bool fill_entry(dp_entry *entry, const dp_annotation *given, const dp_jso
     *own = *given, own->pen = NULL;
     own->anchors = copy_into(&entry->pool, given->anchors, given->anchor_count * sizeof(dp_anchor_point));
     own->name = given->name && *given->name ? copy_into(&entry->pool, given->name, strlen(given->name) + 1) : NULL;
+    entry->sharers = dp_pool_new(&entry->pool, atomic_size_t, 1);
     if (entry->pool.failed) return dp_fail_memory(pen->error);
     if (!pen->value) return true;
     if (dp_is_region(given->kind) || given->kind == DP_ANNOTATION_ERASE)
@@ -142,8 +144,12 @@ bool dp_annotations_remove(dp_annotations *set, uint32_t id) {
 
 dp_annotations *dp_annotations_copy(const dp_annotations *set, dp_error *error) {
     dp_annotations *copy = dp_annotations_create(error);
-    for (size_t i = 0; copy && i < dp_annotations_count(set); i++)
-        if (!dp_annotations_put(copy, dp_annotations_at(set, i), error)) dp_annotations_destroy(copy), copy = NULL;
-    if (copy && set) copy->last_id = set->last_id;
+    if (!copy || !set) return copy;
+    if (!dp_array_resize(&copy->entries, set->entries.count)) return free(copy), (void)dp_fail_memory(error), NULL;
+    for (size_t i = 0; i < set->entries.count; i++) {
+        copy->entries.items[i] = set->entries.items[i];
+        atomic_fetch_add(set->entries.items[i].sharers, 1);
+    }
+    copy->last_id = set->last_id;
     return copy;
 }

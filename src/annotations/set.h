@@ -8,11 +8,13 @@ enum { DP_MOST_ANCHORS = 20000 };
 #define DP_MOST_PRESSURE 4
 #define DP_MOST_EMPHASIS 100
 
+// What an entry points to never changes, so copies of a set share it.
 typedef struct dp_entry {
-    dp_annotation annotation; // what it points to is the entry's
+    dp_annotation annotation;
     json_t *pen;              // or NULL
     dp_rule rule;
     dp_pool pool;
+    atomic_size_t *sharers; // sets beside the first that hold it; in the pool
 } dp_entry;
 
 struct dp_annotations {

@@ -105,6 +105,42 @@ bool dp_document_set_scalars(dp_document *document, const char *path, dp_error *
     return true;
 }
 
+static void *copy_of(const void *bytes, size_t size) {
+    void *copy = malloc(size + 1);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+// Even after a failure, the copy owns all that it points to.
+static bool copy_options(dp_options *copy, const dp_options *options) {
+    *copy = *options;
+    copy->style = dp_style_share(options->style);
+    copy->lights = copy_of(options->lights, options->light_count * sizeof *options->lights);
+    bool copied = copy->lights != NULL;
+    const dp_option *option;
+    for (size_t i = 0; (option = dp_option_at(i)); i++) {
+        char **text = (char **)((char *)copy + option->offset);
+        if (option->type == DP_OPTION_TEXT && *text) *text = strdup(*text), copied &= *text != NULL;
+    }
+    return copied;
+}
+
+dp_document *dp_document_copy(const dp_document *document, dp_error *error) {
+    dp_document *copy = calloc(1, sizeof *copy);
+    bool copied = copy && copy_options(&copy->options, &document->options);
+    if (copied) {
+        copy->options.annotations = copy->annotations = dp_annotations_copy(document->annotations, error);
+        copy->keyframes = copy_of(document->keyframes, document->keyframe_count * sizeof *copy->keyframes);
+        copy->keyframe_count = document->keyframe_count;
+        copied = copy->annotations && copy->keyframes && dp_document_select(copy, &document->selection, error) &&
+                 dp_document_set_scalars(copy, document->scalars, error);
+    }
+    for (size_t i = 0; copied && i < document->model_count; i++)
+        copied = dp_document_take_model(copy, strdup(document->models[i].path), document->models[i].hash, error);
+    if (copied) return copy;
+    dp_document_destroy(copy);
+    return (void)dp_fail_memory(error), NULL;
+}
+
 dp_scene *dp_document_scene(const dp_document *document, const dp_progress *progress, dp_error *error) {
     dp_scene *scene = dp_scene_create(error);
     bool loaded = scene != NULL;

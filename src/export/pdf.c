@@ -16,7 +16,7 @@ bool dp_write_pdf(const dp_sheet *sheet, FILE *file) {
     cairo_pdf_surface_set_metadata(surface, CAIRO_PDF_METADATA_CREATE_DATE, ""); // the same drawing, the same bytes
     cairo_t *cairo = cairo_create(surface);
     cairo_scale(cairo, points, points);
-    bool painted = dp_paint_sheet(cairo, sheet, 0, sheet->height);
+    bool painted = dp_paint_sheet(cairo, sheet);
     cairo_destroy(cairo);
     cairo_surface_finish(surface);
     painted &= cairo_surface_status(surface) == CAIRO_STATUS_SUCCESS;

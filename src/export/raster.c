@@ -1,7 +1,12 @@
 #include "export/raster.h"
 
+#include "base/c_locale.h"
+#include "base/error.h"
+#include "export/fill.h"
+#include "export/formats.h"
 #include "export/outline.h"
 #include "export/paint.h"
+#include "export/scale_bar.h"
 
 #include <string.h>
 
@@ -9,13 +14,9 @@ static void set_color(cairo_t *cairo, const uint8_t *color, double opacity) {
     cairo_set_source_rgba(cairo, color[0] / 255.0, color[1] / 255.0, color[2] / 255.0, opacity);
 }
 
-static bool reaches_rows(const dp_stroke *stroke, float top, float bottom) {
-    bool above = true, below = true;
-    for (size_t i = 0; i < stroke->count && (above || below); i++) {
-        above &= stroke->xy[2 * i + 1] + stroke->width[i] < top - 1;
-        below &= stroke->xy[2 * i + 1] - stroke->width[i] > bottom + 1;
-    }
-    return !above && !below;
+static cairo_surface_t *surface_of(const dp_image *image) {
+    return cairo_image_surface_create_for_data((unsigned char *)image->pixels, CAIRO_FORMAT_ARGB32, image->width,
+                                               image->height, 4 * image->width);
 }
 
 static void fill_outline(cairo_t *cairo, const dp_outline *outline) {
@@ -31,20 +32,38 @@ static void fill_outline(cairo_t *cairo, const dp_outline *outline) {
     }
 }
 
-// The rows are the drawing's own.
-static bool paint_strokes(cairo_t *cairo, const dp_drawing *drawing, int top, int bottom) {
-    dp_stroke *strokes = dp_paint_order(drawing);
-    if (!strokes) return false;
+static bool fill_paths(cairo_t *cairo, const dp_stroke *strokes, size_t count) {
     dp_outline outline = {0};
-    for (size_t i = 0; i < drawing->stroke_count && !outline.failed; i++)
-        if (reaches_rows(&strokes[i], (float)top, (float)bottom) && dp_outline_stroke(&outline, &strokes[i]))
-            fill_outline(cairo, &outline);
-    free(strokes);
+    for (size_t i = 0; i < count && dp_outline_stroke(&outline, &strokes[i]); i++) fill_outline(cairo, &outline);
     dp_outline_free(&outline);
     return !outline.failed;
 }
 
-static bool paint_panel(cairo_t *cairo, const dp_sheet *sheet, const dp_panel *panel, int top, int bottom) {
+static bool fill_pixels(cairo_t *cairo, const dp_stroke *strokes, size_t count, int threads) {
+    cairo_surface_t *surface = cairo_get_target(cairo);
+    cairo_matrix_t place;
+    cairo_get_matrix(cairo, &place);
+    cairo_surface_flush(surface);
+    dp_image image = {(uint32_t *)cairo_image_surface_get_data(surface), cairo_image_surface_get_width(surface),
+                      cairo_image_surface_get_height(surface)};
+    bool filled = dp_fill_strokes(strokes, count, &(dp_painting){place.xx, place.x0, place.y0, NULL, threads}, &image);
+    cairo_surface_mark_dirty(surface);
+    return filled;
+}
+
+static void paint_underlay(cairo_t *cairo, const dp_drawing *drawing, const dp_image *underlay) {
+    cairo_surface_t *surface = surface_of(underlay);
+    cairo_save(cairo);
+    cairo_scale(cairo, (double)drawing->width / underlay->width, (double)drawing->height / underlay->height);
+    cairo_set_source_surface(cairo, surface, 0, 0);
+    cairo_surface_destroy(surface);
+    if (underlay->pixels != drawing->underlay) cairo_pattern_set_filter(cairo_get_source(cairo), CAIRO_FILTER_BILINEAR);
+    cairo_paint(cairo);
+    cairo_restore(cairo);
+}
+
+// `painting` is NULL where the result is not pixels.
+static bool paint_panel(cairo_t *cairo, const dp_sheet *sheet, const dp_panel *panel, const dp_painting *painting) {
     const dp_drawing *drawing = panel->drawing;
     cairo_save(cairo);
     cairo_translate(cairo, panel->x, panel->y);
@@ -53,15 +72,13 @@ static bool paint_panel(cairo_t *cairo, const dp_sheet *sheet, const dp_panel *p
         cairo_rectangle(cairo, 0, 0, drawing->width, drawing->height);
         cairo_fill(cairo);
     }
-    if (drawing->underlay) {
-        cairo_surface_t *image =
-            cairo_image_surface_create_for_data((unsigned char *)drawing->underlay, CAIRO_FORMAT_ARGB32, drawing->width,
-                                                drawing->height, 4 * drawing->width);
-        cairo_set_source_surface(cairo, image, 0, 0);
-        cairo_surface_destroy(image);
-        cairo_paint(cairo);
-    }
-    bool painted = paint_strokes(cairo, drawing, top - panel->y, bottom - panel->y);
+    dp_image own = {(uint32_t *)drawing->underlay, drawing->width, drawing->height};
+    const dp_image *underlay = painting && painting->underlay ? painting->underlay : &own;
+    if (underlay->pixels) paint_underlay(cairo, drawing, underlay);
+    dp_stroke *strokes = dp_paint_order(drawing);
+    bool painted = strokes && (painting ? fill_pixels(cairo, strokes, drawing->stroke_count, painting->threads)
+                                        : fill_paths(cairo, strokes, drawing->stroke_count));
+    free(strokes);
     cairo_restore(cairo);
     return painted;
 }
@@ -90,11 +107,11 @@ static void paint_text(cairo_t *cairo, const dp_caption *caption, int size) {
     cairo_fill(cairo);
 }
 
-bool dp_paint_sheet(cairo_t *cairo, const dp_sheet *sheet, int top, int bottom) {
+static bool paint_sheet(cairo_t *cairo, const dp_sheet *sheet, const dp_painting *painting) {
     set_color(cairo, sheet->ground, 1);
     if (!sheet->output.transparent) cairo_paint(cairo);
     for (size_t i = 0; i < sheet->panel_count; i++)
-        if (!paint_panel(cairo, sheet, &sheet->panels[i], top, bottom)) return false;
+        if (!paint_panel(cairo, sheet, &sheet->panels[i], painting)) return false;
     uint8_t gray = dp_label_gray(sheet);
     set_color(cairo, (uint8_t[]){gray, gray, gray}, 1);
     for (size_t i = 0; i < sheet->mark_count; i++) paint_mark(cairo, &sheet->marks[i]);
@@ -103,15 +120,48 @@ bool dp_paint_sheet(cairo_t *cairo, const dp_sheet *sheet, int top, int bottom) 
     return cairo_status(cairo) == CAIRO_STATUS_SUCCESS;
 }
 
-bool dp_raster_band(const dp_sheet *sheet, int top, int rows, uint32_t *pixels) {
-    if (sheet->output.transparent) memset(pixels, 0, sizeof *pixels * sheet->width * rows);
-    cairo_surface_t *surface = cairo_image_surface_create_for_data((unsigned char *)pixels, CAIRO_FORMAT_ARGB32,
-                                                                   sheet->width, rows, 4 * sheet->width);
+bool dp_paint_sheet(cairo_t *cairo, const dp_sheet *sheet) {
+    return paint_sheet(cairo, sheet, NULL);
+}
+
+static bool paint_image(const dp_sheet *sheet, const dp_painting *painting, const dp_image *image) {
+    if (sheet->output.transparent) memset(image->pixels, 0, sizeof *image->pixels * image->width * image->height);
+    cairo_surface_t *surface = surface_of(image);
     cairo_t *cairo = cairo_create(surface);
     cairo_set_antialias(cairo, CAIRO_ANTIALIAS_BEST);
-    cairo_translate(cairo, 0, -top);
-    bool painted = dp_paint_sheet(cairo, sheet, top, top + rows);
+    cairo_translate(cairo, painting->x, painting->y);
+    cairo_scale(cairo, painting->zoom, painting->zoom);
+    bool painted = paint_sheet(cairo, sheet, painting);
     cairo_destroy(cairo);
     cairo_surface_destroy(surface);
     return painted;
+}
+
+bool dp_raster_band(const dp_sheet *sheet, int top, int rows, uint32_t *pixels) {
+    return paint_image(sheet, &(dp_painting){.zoom = 1, .y = -top, .threads = 1},
+                       &(dp_image){pixels, sheet->width, rows});
+}
+
+bool dp_image_check(const dp_image *image, dp_error *error) {
+    return (image->pixels && image->width >= 1 && image->width <= INT16_MAX && image->height >= 1 &&
+            image->height <= INT16_MAX) ||
+           dp_fail(error, DP_ERROR_OPTION, "invalid image: expected pixels, and sides from 1 to %d", INT16_MAX);
+}
+
+bool dp_drawing_paint(const dp_drawing *drawing, const dp_painting *painting, const dp_image *image, dp_error *error) {
+    dp_painting how = painting ? *painting : (dp_painting){.zoom = 1};
+    if (!(how.zoom >= 1e-4 && how.zoom <= 1e4 && fabs(how.x) <= 1e6 && fabs(how.y) <= 1e6))
+        return dp_fail(error, DP_ERROR_OPTION,
+                       "invalid painting: expected a zoom from 0.0001 to 10000, and a place within a million pixels");
+    dp_panel panel = {.drawing = drawing};
+    dp_sheet sheet = dp_sheet_of(&panel);
+    if (!dp_image_check(image, error) || (how.underlay && !dp_image_check(how.underlay, error)) ||
+        !dp_sheet_check(&sheet, error))
+        return false;
+    dp_pool pool = {0};
+    locale_t locale = dp_enter_c_locale();
+    bool painted = dp_add_scale_bar(&sheet, &pool) && paint_image(&sheet, &how, image);
+    dp_leave_c_locale(locale);
+    dp_pool_free(&pool);
+    return painted || dp_fail_memory(error);
 }

@@ -2,12 +2,15 @@
 // screen.
 #pragma once
 
+#include "drypoint/picture.h"
 #include "drypoint/sheet.h"
 
 #include <cairo.h>
 
-// Paints at least the rows from `top` up to `bottom`, in the sheet's pixels. False if memory runs out.
-bool dp_paint_sheet(cairo_t *cairo, const dp_sheet *sheet, int top, int bottom);
+// As paths, in the sheet's pixels. False if memory runs out.
+bool dp_paint_sheet(cairo_t *cairo, const dp_sheet *sheet);
 
 // Fills `rows` rows of premultiplied 0xAARRGGBB, as wide as the sheet, from row `top` down. False if memory runs out.
 bool dp_raster_band(const dp_sheet *sheet, int top, int rows, uint32_t *pixels);
+
+bool dp_image_check(const dp_image *image, dp_error *error);

@@ -5,6 +5,8 @@
 #include "drypoint/drawing.h"
 #include "style/json.h"
 
+#include <stdatomic.h>
+
 // What a value can follow along a line.
 typedef enum dp_input {
     DP_INPUT_STRENGTH,
@@ -82,6 +84,7 @@ typedef struct dp_rule {
 } dp_rule;
 
 struct dp_style {
+    atomic_size_t sharers; // owners beside the first
     dp_pool pool;
     json_t *source;   // names in the rules point into it
     const char *name; // of a preset

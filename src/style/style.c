@@ -119,8 +119,17 @@ dp_export dp_style_output(const dp_options *options) {
     return output;
 }
 
+uint32_t dp_style_lines(const dp_style *style) {
+    return style->lines;
+}
+
+dp_style *dp_style_share(dp_style *style) {
+    if (style) atomic_fetch_add(&style->sharers, 1);
+    return style;
+}
+
 void dp_style_destroy(dp_style *style) {
-    if (!style) return;
+    if (!style || atomic_fetch_sub(&style->sharers, 1) > 0) return;
     dp_style_destroy(style->base);
     json_decref(style->source);
     dp_pool_free(&style->pool);

@@ -22,19 +22,22 @@ typedef struct painter {
     float curvature_unit;
 } painter;
 
-// Through a place within a pixel, from 0 to 1 across it and down it.
-static dp_ray ray_through(const painter *p, size_t pixel, v2 place) {
-    const dp_view *view = p->observer.view;
-    size_t width = (size_t)p->request->options->width, column = pixel % width, row = pixel / width;
+dp_ray dp_ray_through(const dp_view *view, v2 place) {
     // The world lies within 1 of its origin, so a ray can start that near to it, where precision is best.
     float start = view->ortho ? view->shift.z - 1 : dp_max(view->shift.z - 1, 0);
-    v2 dots =
-        v2_step(v2_scale(v2_add((v2){(float)column, (float)row}, place), 1 / view->dot_pixels), view->size, -0.5f);
+    v2 dots = v2_step(place, view->size, -0.5f);
     v3 aside = v3_step(v3_scale(view->right, dots.x / view->focal), view->down, dots.y / view->focal);
     v3 direction = view->ortho ? view->forward : v3_add(view->forward, aside);
     dp_ray ray = {v3_step(view->ortho ? v3_add(view->eye, aside) : view->eye, direction, start), direction, 0,
                   INFINITY};
     return dp_ray_in_view(view, ray);
+}
+
+// Through a place within a pixel, from 0 to 1 across it and down it.
+static dp_ray ray_through(const painter *p, size_t pixel, v2 place) {
+    const dp_view *view = p->observer.view;
+    size_t width = (size_t)p->request->options->width, column = pixel % width, row = pixel / width;
+    return dp_ray_through(view, v2_scale(v2_add((v2){(float)column, (float)row}, place), 1 / view->dot_pixels));
 }
 
 static void cast_rays(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
