@@ -21,7 +21,7 @@ typedef struct dp_document {
     dp_document_model *models;
     size_t model_count;
     dp_selection selection;
-    char *scalars;      // the file from which the command reads the values for dp_scene_set_scalars, or NULL
+    char *scalars;      // the file for dp_scene_load_scalars, or NULL
     dp_options options; // camera, lights and style too; its `annotations` are the document's
     dp_annotations *annotations;
     dp_camera_key *keyframes; // for dp_shot_create, in order of time; from malloc
@@ -53,7 +53,7 @@ bool dp_document_save(const dp_document *document, const char *path, dp_error *e
 // Tells before long work whether saving will be refused.
 bool dp_document_check_output(const char *path, dp_error *error);
 
-// The models, with the selection made. `progress` may be NULL.
+// The models, with the selection made and any scalars. `progress` may be NULL.
 dp_scene *dp_document_scene(const dp_document *document, const dp_progress *progress, dp_error *error);
 
 // Calls dp_annotations_reattach, and says whether any model has `changed` by its hash. Annotations that are `lost`

@@ -19,10 +19,15 @@ typedef struct dp_painting {
 // Fills the image, whose sides are at most 32767. With no `painting`, it gets the very pixels of the drawing's PNG.
 bool dp_drawing_paint(const dp_drawing *drawing, const dp_painting *painting, const dp_image *image, dp_error *error);
 
+// The DP_LINE_BIT of each family that the options draw: their own, or else what their style, lights and section call
+// for. 0 if memory runs out.
+uint32_t dp_options_lines(const dp_options *options);
+
 // The rest ask about the view that a model drew last, and take the options and camera that drew it.
 
 // Paints the underlay that the options name, at the image's size, which should have the page's proportions. So a view
-// can be drawn without its underlay, and get one with no more pixels than a screen shows.
+// can be drawn without its underlay, and get one with no more pixels than a screen shows. Draw it with
+// DP_BACKEND_CPU, since a device may keep the shape of a moving surface to itself.
 bool dp_model_underlay(dp_model *model, const dp_options *options, const dp_camera *camera, const dp_image *image,
                        dp_error *error);
 

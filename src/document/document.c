@@ -147,7 +147,8 @@ dp_scene *dp_document_scene(const dp_document *document, const dp_progress *prog
     for (size_t i = 0; loaded && i < document->model_count; i++)
         loaded = dp_scene_load(scene, document->models[i].path, progress, error);
     const dp_selection *selection = &document->selection;
-    if (loaded && (!(selection->only_count || selection->hide_count) || dp_scene_select(scene, selection, error)))
+    if (loaded && (!(selection->only_count || selection->hide_count) || dp_scene_select(scene, selection, error)) &&
+        (!document->scalars || dp_scene_load_scalars(scene, document->scalars, error)))
         return scene;
     dp_scene_destroy(scene);
     return NULL;

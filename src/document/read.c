@@ -128,12 +128,14 @@ static bool read_point(const dp_json *object, const char *key, double *point) {
 }
 
 static bool read_camera(const dp_json *at, dp_camera *camera) {
-    static const char *const KEYS[] = {"eye", "target", "up", "fov", "ortho-height", NULL};
+    static const char *const KEYS[] = {"eye", "target", "up", "fov", "ortho-height", "shift", "stretch", NULL};
     dp_error cause;
     return dp_json_check_keys(at, KEYS) && read_point(at, "eye", camera->eye) &&
            read_point(at, "target", camera->target) && read_point(at, "up", camera->up) &&
            read_number(at, "ortho-height", 0, HUGE_NUMBER, false, &camera->ortho_height) &&
            read_number(at, "fov", 0, 180, camera->ortho_height == 0, &camera->fov) &&
+           (!dp_json_member(at, "shift").value || read_numbers(at, "shift", 2, -100, 100, camera->shift)) &&
+           read_number(at, "stretch", 0.01, 100, false, &camera->stretch) &&
            (dp_camera_check(camera, &cause) || dp_json_refuse(at, "%s", cause.message));
 }
 

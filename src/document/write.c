@@ -102,6 +102,8 @@ static json_t *style_of(const dp_options *options) {
 static json_t *camera_of(const dp_camera *camera) {
     json_t *object = with(json_object(), "eye", numbers(camera->eye, 3));
     object = with(with(object, "target", numbers(camera->target, 3)), "up", numbers(camera->up, 3));
+    if (camera->shift[0] != 0 || camera->shift[1] != 0) object = with(object, "shift", numbers(camera->shift, 2));
+    if (camera->stretch != 0) object = with(object, "stretch", json_real(camera->stretch));
     return camera->ortho_height > 0 ? with(object, "ortho-height", json_real(camera->ortho_height))
                                     : with(object, "fov", json_real(camera->fov));
 }

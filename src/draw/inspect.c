@@ -10,6 +10,15 @@ static const float NEARNESS = 0.02f;
 
 static const dp_spot NOWHERE = {.x = NAN, .y = NAN};
 
+uint32_t dp_options_lines(const dp_options *options) {
+    dp_style *style = options->style ? dp_style_share(options->style) : dp_style_load("ink", NULL);
+    if (!style) return 0;
+    dp_view any = {.dots_per_diagonal = 1, .bound_count = DP_BOUND_CUT + (d3_length(d3_load(options->section)) > 0)};
+    dp_request request = dp_request_from(options, &any, dp_style_lines(style));
+    dp_style_destroy(style);
+    return request.contours_as_ridges ? request.lines & ~DP_LINE_BIT(DP_LINE_CONTOUR) : request.lines;
+}
+
 bool dp_model_underlay(dp_model *model, const dp_options *options, const dp_camera *camera, const dp_image *image,
                        dp_error *error) {
     if (!dp_image_check(image, error) || !dp_options_check(options, error)) return false;
@@ -19,7 +28,7 @@ bool dp_model_underlay(dp_model *model, const dp_options *options, const dp_came
     dp_view view = dp_view_from(&model->world, camera, options);
     dp_request request = dp_request_from(options, &view, 0);
     // Edges alone need no curvature, and then only a drawing with an underlay prepares it.
-    if (model->smoothing < 0 || model->smoothing != request.smoothing) {
+    if (model->smoothing < 0 || (model->smoothing != request.smoothing && !model->holds_smoothing)) {
         dp_drawing drawing = {0};
         bool drawn = dp_draw(model, options, camera, &drawing, error);
         dp_drawing_free(&drawing);
@@ -28,7 +37,7 @@ bool dp_model_underlay(dp_model *model, const dp_options *options, const dp_came
     dp_options sized = *options;
     sized.width = image->width, sized.height = image->height, request.options = &sized;
     view.dot_pixels *= (float)image->height / (float)options->height;
-    view.size.x = (float)image->width / view.dot_pixels;
+    view.center.x += ((float)image->width / view.dot_pixels - view.size.x) / 2;
     dp_observer observer = {&model->world, model->rays, &view};
     return dp_paint_underlay(&model->extractor, observer, &request, image->pixels) || dp_fail_memory(error);
 }

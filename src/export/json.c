@@ -2,6 +2,7 @@
 #include "export/decimal.h"
 #include "export/formats.h"
 #include "export/paint.h"
+#include "scene/camera_file.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -94,17 +95,10 @@ static bool put_stroke(FILE *file, const dp_drawing *drawing, const dp_stroke *s
     return true;
 }
 
-static void put_camera(FILE *file, const dp_camera *camera) {
-    fputs("{\"eye\": ", file);
-    put_point(file, camera->eye);
-    fputs(", \"target\": ", file);
-    put_point(file, camera->target);
-    fputs(", \"up\": ", file);
-    put_point(file, camera->up);
-    if (camera->ortho_height > 0)
-        fprintf(file, ", \"ortho_height\": %.17g}", camera->ortho_height);
-    else
-        fprintf(file, ", \"fov\": %.17g}", camera->fov);
+static bool put_member(FILE *file, const char *before, json_t *value) {
+    bool written = value && fputs(before, file) != EOF && json_dumpf(value, file, 0) == 0;
+    json_decref(value);
+    return written;
 }
 
 static void open_page(FILE *file, const char *kind, int width, int height) {
@@ -146,8 +140,11 @@ static bool put_furniture(FILE *file, const dp_sheet *sheet) {
 static bool put_drawing(FILE *file, const dp_drawing *drawing, const dp_sheet *page) {
     open_page(file, "drawing", drawing->width, drawing->height);
     if (page && !put_furniture(file, page)) return false;
-    fputs(" \"camera\": ", file);
-    put_camera(file, &drawing->camera);
+    const dp_camera *camera = &drawing->camera;
+    if (!put_member(file, " \"camera\": ", dp_json_of_camera(camera)) ||
+        !put_member(file, ",\n \"pinhole\": ",
+                    dp_json_of_pinhole(camera, drawing->width, drawing->height, drawing->output.convention)))
+        return false;
     put_color(file, ",\n \"ground\": ", drawing->ground);
     for (size_t i = 0; i < drawing->texture_count; i++) {
         fputs(i > 0 ? ",\n  " : ",\n \"textures\": [\n  ", file);

@@ -38,13 +38,29 @@ static bool follow_links(char *target, const char *path) {
     return errno = ELOOP, false;
 }
 
-// mkstemp would make the file private, where the user's umask should decide.
+#define OPEN_FILES "/proc/self/fd"
+
+static int create_nameless(const dp_output *output) {
+    char folder[PATH_MAX];
+    return path_beside(folder, output->target, ".") && access(OPEN_FILES, X_OK) == 0
+               ? open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666)
+               : -1;
+}
+
+static int link_nameless(const dp_output *output, const char *name) {
+    char source[32];
+    snprintf(source, sizeof source, OPEN_FILES "/%d", fileno(output->file));
+    return linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW);
+}
+
+// Gives a nameless file a name, or else creates one. mkstemp would make it private, where the umask should decide.
 static int create_temporary(dp_output *output) {
     for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
         char name[64];
         snprintf(name, sizeof name, ".drypoint-%ld-%d.tmp", (long)getpid(), attempt);
         if (!path_beside(output->temporary, output->target, name)) return -1;
-        int descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int descriptor = output->nameless ? link_nameless(output, output->temporary)
+                                          : open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0 || errno != EEXIST) return descriptor;
     }
     return -1;
@@ -55,7 +71,7 @@ static bool is_stream(const char *path) {
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
 }
 
-bool dp_output_open(dp_output *output, const char *path, dp_error *error) {
+static bool open_output(dp_output *output, const char *path, bool named, dp_error *error) {
     *output = (dp_output){.path = path};
     if (is_stream(path)) {
         output->file = fopen(path, "wbe");
@@ -67,7 +83,9 @@ bool dp_output_open(dp_output *output, const char *path, dp_error *error) {
     if (replaces && S_ISDIR(old.st_mode)) return errno = EISDIR, fail(path, error);
     // Renaming would replace even a file that its owner has made read-only.
     if (replaces && access(output->target, W_OK) != 0) return fail(path, error);
-    int descriptor = create_temporary(output);
+    int descriptor = named ? -1 : create_nameless(output);
+    output->nameless = descriptor >= 0;
+    if (!output->nameless) descriptor = create_temporary(output);
     if (descriptor < 0) return fail(path, error);
     if (replaces) (void)fchmod(descriptor, old.st_mode & 0777); // some file systems have no modes
     output->file = fdopen(descriptor, "wb");
@@ -77,8 +95,19 @@ bool dp_output_open(dp_output *output, const char *path, dp_error *error) {
     return dp_fail_memory(error);
 }
 
+bool dp_output_open(dp_output *output, const char *path, dp_error *error) {
+    return open_output(output, path, false, error);
+}
+
+bool dp_output_open_named(dp_output *output, const char *path, dp_error *error) {
+    return open_output(output, path, true, error);
+}
+
 bool dp_output_commit(dp_output *output, dp_error *error) {
     bool written = (fflush(output->file) == 0 && !ferror(output->file)) || fail(output->path, error);
+    // A link cannot replace a file, so that takes a temporary name and a rename.
+    if (written && output->nameless && link_nameless(output, output->target) != 0 && create_temporary(output) < 0)
+        output->temporary[0] = '\0', written = fail(output->path, error);
     if (fclose(output->file) != 0 && written) written = fail(output->path, error);
     if (!output->temporary[0]) return written;
     if (written && rename(output->temporary, output->target) != 0) written = fail(output->path, error);

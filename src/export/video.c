@@ -47,7 +47,7 @@ bool dp_is_video(const char *path) {
 static bool open_files(dp_video *video, const char *path, dp_error *error) {
     for (size_t i = 0; i < (video->kind == GIF ? FILE_COUNT : 1); i++) {
         dp_output *file = &video->files[i];
-        if (!dp_output_open(file, path, error)) return false;
+        if (!dp_output_open_named(file, path, error)) return false;
         video->open_files++;
         if (!file->temporary[0])
             return dp_fail(error, DP_ERROR_OUTPUT, "%s: cannot write: a video needs a file, not a pipe or a device",

@@ -25,8 +25,7 @@ typedef struct painter {
 dp_ray dp_ray_through(const dp_view *view, v2 place) {
     // The world lies within 1 of its origin, so a ray can start that near to it, where precision is best.
     float start = view->ortho ? view->shift.z - 1 : dp_max(view->shift.z - 1, 0);
-    v2 dots = v2_step(place, view->size, -0.5f);
-    v3 aside = v3_step(v3_scale(view->right, dots.x / view->focal), view->down, dots.y / view->focal);
+    v3 aside = dp_unproject(view, place);
     v3 direction = view->ortho ? view->forward : v3_add(view->forward, aside);
     dp_ray ray = {v3_step(view->ortho ? v3_add(view->eye, aside) : view->eye, direction, start), direction, 0,
                   INFINITY};

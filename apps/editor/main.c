@@ -1,0 +1,42 @@
+// drypoint-editor, which `drypoint edit` starts.
+#include "arguments.h"
+#include "recovery.h"
+#include "report.h"
+#include "timing.h"
+#include "window.h"
+
+#include <glib-unix.h>
+#include <locale.h>
+#include <stdio.h>
+
+static arguments given;
+
+static void open_arguments(void) {
+    if (given.request->paths->len) open_request(g_steal_pointer(&given.request), NULL);
+}
+
+static gboolean on_signal(gpointer unused) {
+    window_interrupt();
+    return G_SOURCE_CONTINUE;
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_ALL, "");
+    g_set_prgname("drypoint-editor"), g_set_application_name("drypoint");
+    given = parse_arguments(argv);
+    if (!gtk_init_check()) {
+        fputs("drypoint: the editor needs a display, and none could be opened; drypoint draw needs none\n", stderr);
+        return STATUS_FAILED;
+    }
+    gtk_window_set_default_icon_name("drypoint");
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) g_unix_signal_add(signals[i], on_signal, NULL);
+    window_init();
+    if (given.report) report_init(given.report);
+    if (given.timed_frames)
+        timing_start(g_steal_pointer(&given.request), given.timed_frames);
+    else
+        recovery_offer(open_arguments);
+    window_run();
+    return given.timed_frames && !timing_has_finished() ? STATUS_FAILED : 0;
+}

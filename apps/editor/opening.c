@@ -1,0 +1,157 @@
+#include "opening.h"
+
+#include "canvas.h"
+#include "live.h"
+#include "notices.h"
+#include "recent.h"
+#include "settings.h"
+#include "timeline.h"
+
+typedef struct open_job {
+    job job;
+    request *request;
+    const char *document_path;
+    bool changed; // a model, since the document was saved
+    void (*finished)(bool opened);
+    char title[256];
+} open_job;
+
+request *request_new(void) {
+    request *made = g_new0(request, 1);
+    GPtrArray **lists[] = {&made->paths, &made->settings, &made->only, &made->hide};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) *lists[i] = g_ptr_array_new_with_free_func(g_free);
+    return made;
+}
+
+// Whole, since a draft or a command line is used from another folder. Links stay, as does any .. that follows one.
+static char *absolute(const char *path) {
+    g_autofree char *here = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
+}
+
+void request_add_path(request *to, const char *path) {
+    g_ptr_array_add(to->paths, absolute(path));
+}
+
+void request_free(request *freed) {
+    if (!freed) return;
+    g_ptr_array_unref(freed->paths), g_ptr_array_unref(freed->settings);
+    g_ptr_array_unref(freed->only), g_ptr_array_unref(freed->hide);
+    g_free(freed->scalars), g_free(freed->origin), g_free(freed);
+}
+
+static bool read_files(open_job *own, dp_error *error) {
+    const GPtrArray *paths = own->request->paths;
+    for (guint i = 0; i < paths->len; i++) {
+        if (!dp_is_document(paths->pdata[i])) continue;
+        if (own->document_path) return *error = (dp_error){DP_ERROR_INPUT, "Open one document at a time."}, false;
+        own->document_path = paths->pdata[i];
+    }
+    dp_document *document =
+        own->document_path ? dp_document_load(own->document_path, error) : dp_document_create(error);
+    bool read = (own->job.document = document) != NULL;
+    for (guint i = 0; read && i < paths->len; i++)
+        read = paths->pdata[i] == own->document_path || dp_document_add_model(document, paths->pdata[i], error);
+    return read;
+}
+
+// As the command does. The document then always has a style.
+static bool apply_flags(const request *flags, dp_document *document, dp_error *error) {
+    dp_options *options = &document->options;
+    char *const *settings = (char *const *)flags->settings->pdata;
+    g_autofree char *scalars = flags->scalars ? absolute(flags->scalars) : NULL;
+    dp_selection selection = {(const char **)flags->only->pdata, flags->only->len, (const char **)flags->hide->pdata,
+                              flags->hide->len};
+    bool ok = (options->style || dp_options_set(options, "style", "ink", error)) &&
+              (!scalars || dp_document_set_scalars(document, scalars, error)) &&
+              (!(selection.only_count || selection.hide_count) || dp_document_select(document, &selection, error));
+    if (scalars) options->shading = DP_SHADING_SCALAR;
+    for (guint i = 0; i < flags->settings->len; i += 2) dp_options_yield_to(options, settings[i]);
+    for (guint i = 0; ok && i < flags->settings->len; i += 2)
+        ok = dp_options_set(options, settings[i], settings[i + 1], error);
+    return ok && dp_options_check(options, error);
+}
+
+static bool prepare(studio *in, dp_document *document, dp_error *error) {
+    dp_options *options = &document->options;
+    dp_camera camera;
+    if (!dp_scene_camera(in->scene, options, &camera, error)) return false;
+    // A camera from a file goes into the document, which must not depend on that file.
+    if (options->camera && g_file_test(options->camera, G_FILE_TEST_EXISTS)) dp_options_set_camera(options, &camera);
+    dp_options bare = *options;
+    bare.underlay = DP_UNDERLAY_NONE, bare.lines = dp_options_lines(options);
+    return dp_draw(in->model, &bare, &camera, &in->drawing, error);
+}
+
+static bool load(job *work, studio *in) {
+    open_job *own = (open_job *)work;
+    dp_error *error = &work->error;
+    if (!read_files(own, error) || !apply_flags(own->request, work->document, error)) return false;
+    in->scene = dp_document_scene(work->document, &in->progress, error);
+    if (!in->scene || !studio_follow(in, work->document, error) ||
+        (own->document_path && !dp_document_attach(work->document, in->model, &own->changed, error)))
+        return false;
+    // A document whose settings cannot be drawn opens all the same, so that they can be mended.
+    bool usable = prepare(in, work->document, error) || (own->document_path && error->status != DP_ERROR_CANCELLED);
+    return usable && studio_report(in, "ready", 1, error);
+}
+
+static void mention_changes(const open_job *own) {
+    size_t lost = 0, count = dp_annotations_count(project_document()->annotations);
+    for (size_t i = 0; i < count; i++) lost += dp_annotations_at(project_document()->annotations, i)->lost;
+    g_autofree char *text = g_strdup_printf(
+        "The model has changed. Annotations that no longer fit it are kept, but not drawn: %zu of %zu.", lost, count);
+    if (lost)
+        notice_error(text);
+    else if (own->changed && count)
+        notice("The model has changed. Its annotations have been attached again.");
+}
+
+// What belongs to the machine stays from one document to the next.
+static void keep_machine(const dp_options *from, dp_options *to) {
+    const dp_option *option;
+    for (size_t i = 0; (option = dp_option_at(i)); i++) {
+        g_autofree char *value = strcmp(option->group, "Machine") == 0 ? dp_options_get(from, option->name, 0) : NULL;
+        if (value) dp_options_set(to, option->name, value, NULL);
+    }
+}
+
+static bool overrides(const request *flags) {
+    bool any = flags->paths->len > 1 || flags->only->len || flags->hide->len || flags->scalars;
+    for (guint i = 0; i < flags->settings->len; i += 2)
+        any |= strcmp(settings_find(flags->settings->pdata[i])->group, "Machine") != 0;
+    return any;
+}
+
+static void adopt(open_job *own) {
+    const request *wanted = own->request;
+    if (project_document()) keep_machine(&project_document()->options, &own->job.document->options);
+    live_forget();
+    stage_set_current(own->job.stage);
+    project_open(g_steal_pointer(&own->job.document), wanted->recovers ? wanted->origin : own->document_path,
+                 wanted->recovers || (own->document_path && overrides(wanted)));
+    if (!wanted->recovers) recent_add(project_source());
+    mention_changes(own);
+}
+
+static void finish(job *work) {
+    open_job *own = (open_job *)work;
+    bool opened = work->ok && !work->stale;
+    notices_wait_for(NULL);
+    if (opened) adopt(own);
+    if (!opened && !work->stale && work->error.status != DP_ERROR_CANCELLED) notice_error(work->error.message);
+    if (!opened) stage_close(work->stage);
+    if (own->finished) own->finished(opened);
+    request_free(own->request);
+}
+
+void open_request(request *wanted, void (*finished)(bool opened)) {
+    timeline_stop();
+    open_job *work = g_new(open_job, 1);
+    *work = (open_job){{.run = load, .done = finish, .title = work->title}, wanted, .finished = finished};
+    g_autofree char *name = g_filename_display_basename(wanted->paths->pdata[0]);
+    g_snprintf(work->title, sizeof work->title, wanted->recovers ? "Recovering" : "Opening %s", name);
+    stage *fresh = stage_create();
+    notices_wait_for(fresh);
+    stage_submit(fresh, &work->job);
+}

@@ -1,0 +1,181 @@
+"""Driving the real window under Xvfb with xdotool. Nothing here sleeps: each step waits for a state."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+BUILD = Path(os.environ.get("DRYPOINT_BUILD", Path(__file__).resolve().parents[2] / "build"))
+PATIENCE = float(os.environ.get("DRYPOINT_PATIENCE", 120))  # seconds; only a failure takes so long
+
+
+def wait_until(happened, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := happened()):
+        assert time.monotonic() < deadline, f"still waiting for {what()}"
+        time.sleep(0.01)
+    return result
+
+
+class Screen:
+    def __init__(self, width=1440, height=900):
+        number, writer = os.pipe()
+        self.server = subprocess.Popen(
+            ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp", "-noreset"],
+            pass_fds=[writer],
+            stderr=subprocess.DEVNULL,
+        )
+        os.close(writer)
+        with os.fdopen(number) as pipe:
+            self.display = ":" + pipe.readline().strip()
+
+    def close(self):
+        self.server.terminate()
+        self.server.wait()
+
+
+def environment(screen, home):
+    """A desktop of its own, which neither reads the user's settings nor reaches their services."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "GTK_", "GDK_"))}
+    return kept | {
+        "DISPLAY": screen.display,
+        "HOME": str(home),
+        "LC_ALL": "C.UTF-8",
+        "GDK_BACKEND": "x11",
+        "GSK_RENDERER": "cairo",
+        "GDK_DEBUG": "gl-disable",
+        "GTK_A11Y": "none",
+        "GIO_USE_VFS": "local",
+        "GIO_USE_VOLUME_MONITOR": "unix",
+        "GSETTINGS_BACKEND": "memory",
+        "DBUS_SESSION_BUS_ADDRESS": "disabled:",
+    }
+
+
+class Editor:
+    def __init__(self, screen, home, *words, scale=1, **variables):
+        settings = home / ".config/gtk-4.0/settings.ini"
+        for folder in settings.parent, home / ".local/share":
+            folder.mkdir(parents=True, exist_ok=True)
+        if not settings.exists():
+            settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n")
+        self.scale = scale
+        self.environment = environment(screen, home) | {"GDK_SCALE": str(scale)} | variables
+        stem = home / f"editor-{time.monotonic_ns()}"
+        self.report, self.log = stem.with_suffix(".json"), stem.with_suffix(".log")
+        with self.log.open("w") as log:
+            command = [BUILD / "drypoint-editor", "--report", self.report, *words]
+            self.process = subprocess.Popen(command, env=self.environment, stderr=log)
+        self.wait(lambda state: state["windows"], "a window")
+
+    def x(self, *words):
+        command = ["xdotool", *map(str, words)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=PATIENCE).stdout
+
+    @property
+    def state(self):
+        assert self.process.poll() is None, f"the editor has stopped:\n{self.log.read_text()}"
+        return json.loads(self.report.read_text()) if self.report.exists() else {"windows": []}
+
+    def wait(self, holds, what):
+        def happened():
+            state = self.state
+            return state if holds(state) else None
+
+        def described():
+            state = self.state
+            return f"{what}: {state | {'windows': [window['title'] for window in state['windows']]}}"
+
+        return wait_until(happened, described)
+
+    def settled(self, **wanted):
+        """Waits until the picture is final, and the state has these values."""
+        wanted["idle"] = True
+        return self.wait(lambda state: all(state.get(key) == value for key, value in wanted.items()), wanted)
+
+    def says(self, phrase):
+        return self.wait(lambda state: phrase in (state["notice"] or ""), f"the words {phrase}")["notice"]
+
+    def front(self, count=None):
+        """Gives the newest of so many windows the keyboard, as a window manager would. Returns its id and its corner."""
+
+        def found():
+            windows = self.state["windows"]
+            if count and len(windows) != count:
+                return None
+            listing = self.x("search", "--onlyvisible", "--class", "drypoint", "getwindowgeometry", "%@")
+            size = "x".join(str(side * self.scale) for side in windows[-1]["size"])
+            match = re.search(rf"Window (\d+)\n +Position: (-?\d+),(-?\d+).*\n +Geometry: {size}\n", listing)
+            if match and not windows[-1]["active"]:
+                self.x("windowfocus", match[1])
+                return None
+            return match and tuple(map(int, match.groups()))
+
+        return wait_until(found, lambda: f"the front window, of {count}")
+
+    def place(self, name):
+        return self.wait(lambda state: name in state["windows"][-1]["widgets"], name)["windows"][-1]["widgets"][name]
+
+    def move(self, area, u, v):
+        return ["mousemove", round((area[0] + u * area[2]) * self.scale), round((area[1] + v * area[3]) * self.scale)]
+
+    def click(self, name, u=0.5, v=0.5):
+        """By its text, name or id, in the front window."""
+        left, top, width, height = self.place(name)
+        _, x, y = self.front()
+        self.x(*self.move([left + x / self.scale, top + y / self.scale, width, height], u, v), "click", 1)
+
+    def drag(self, *points, button=1, release=True):
+        """Through points on the page, each from 0 to 1 across it and down it."""
+        first, *rest = (self.move(self.state["page"], *point) for point in points)
+        moves = [word for move in rest for word in move]
+        self.x(*first, "mousedown", button, *moves, *(["mouseup", button] if release else []))
+
+    def keys(self, *keys):
+        self.front()
+        self.x("key", *keys)
+
+    def type(self, text):
+        self.x("key", "ctrl+a", "type", "--delay", 0, "--", text)
+        self.wait(lambda state: (state["windows"][-1]["typed"] or "").startswith(text), f"the text {text}")
+
+    def enter(self, name, text):
+        self.click(name)
+        self.type(text)
+        self.x("key", "Return")
+
+    def choose_file(self, path):
+        """In the dialog that is opening."""
+        self.front(2)
+        if self.state["windows"][-1]["typed"] is None:
+            self.x("key", "ctrl+l")
+            self.wait(lambda state: state["windows"][-1]["typed"] is not None, "the dialog's entry")
+        self.type(str(Path(path).absolute()))
+        title = self.state["windows"][-1]["title"]
+
+        # The dialog ignores Enter until it has looked at the folder.
+        def accepted(state):
+            if state["windows"][-1]["title"] != title:
+                return True
+            self.x("key", "Return")
+            time.sleep(0.05)
+            return False
+
+        self.wait(accepted, "the dialog to close")
+
+    def answer(self, button):
+        self.front(2)
+        self.click(button)
+        self.wait(lambda state: all(button not in window["widgets"] for window in state["windows"][1:]), "an answer")
+
+    def ended(self):
+        """It must end well, and without a complaint from GTK."""
+        assert self.process.wait(PATIENCE) == 0, self.log.read_text()
+        assert "CRITICAL" not in self.log.read_text()
+
+    def kill(self, number=signal.SIGKILL):
+        self.process.send_signal(number)
+        self.process.wait(PATIENCE)
