@@ -65,7 +65,7 @@ typedef struct dp_view_list {
 } dp_view_list;
 
 // Adds views as --views takes them: "8", "ring:12:elevation=20,50", "random:8:seed=3", "front,top", "30,15" or a
-// camera file. Random views differ for each `subject`, such as a model's name, which may be NULL.
+// camera file or its JSON. Random views differ for each `subject`, such as a model's name, which may be NULL.
 bool dp_view_list_add(dp_view_list *list, const char *text, const dp_options *options, const char *subject,
                       dp_error *error);
 

@@ -9,6 +9,7 @@ drawing.save("bunny.svg")
 """
 
 from ._animation import Animation, save_film
+from ._batch import BatchOptions, BatchResult, batch
 from ._camera import Camera
 from ._documents import Annotation
 from ._drawing import Drawing, Points, Stroke, Strokes
@@ -22,6 +23,8 @@ __version__ = VERSION
 __all__ = [
     "Animation",
     "Annotation",
+    "BatchOptions",
+    "BatchResult",
     "Camera",
     "DeviceError",
     "Drawing",
@@ -38,6 +41,7 @@ __all__ = [
     "Sheet",
     "Stroke",
     "Strokes",
+    "batch",
     "load",
     "save_film",
 ]

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "batch/batch.h"
 #include "export/output.h"
+#include "import/file.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -44,19 +45,38 @@ json_t *dp_records_read(const char *folder) {
     return records;
 }
 
+// NULL if memory runs out.
+static char *lines_of(const json_t *records, const dp_view_list *views) {
+    char *text = NULL;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    bool whole = file;
+    for (size_t i = 0; whole && i < views->count; i++) {
+        const json_t *record = json_object_get(records, views->views[i].name);
+        whole = !record || (!json_dumpf(record, file, 0) && putc('\n', file) != EOF);
+    }
+    return file && !fclose(file) && whole ? text : (free(text), NULL);
+}
+
+static bool holds(const char *path, const char *text) {
+    dp_file file;
+    bool same = !dp_file_open(&file, path) && file.size == strlen(text) && dp_file_starts_with(&file, text);
+    dp_file_close(&file);
+    return same;
+}
+
+static bool replace(const char *path, const char *text, dp_error *error) {
+    dp_output output;
+    return dp_output_open(&output, path, error) && (fputs(text, output.file), dp_output_commit(&output, error));
+}
+
 bool dp_records_write(const char *folder, const json_t *records, const dp_view_list *views, dp_error *error) {
     path_text path = path_in(folder, RECORDS);
     if (!json_object_size(records)) return unlink(path.text), true;
-    dp_output output;
-    if (!dp_output_open(&output, path.text, error)) return false;
-    for (size_t i = 0; i < views->count; i++) {
-        const json_t *record = json_object_get(records, views->views[i].name);
-        if (!record) continue;
-        if (json_dumpf(record, output.file, 0) && !ferror(output.file))
-            return dp_output_discard(&output), dp_fail_memory(error);
-        putc('\n', output.file);
-    }
-    return dp_output_commit(&output, error);
+    char *text = lines_of(records, views);
+    bool written = text ? holds(path.text, text) || replace(path.text, text, error) : dp_fail_memory(error);
+    free(text);
+    return written;
 }
 
 // In one write, so that a kill does not tear the line.

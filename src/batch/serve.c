@@ -3,12 +3,15 @@
 #include "batch/job.h"
 #include "drypoint/batch.h"
 
+#include <malloc.h>
 #include <omp.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { RESERVED_BYTES = 144 << 20 }; // Embree maps so much for any model, and hardly touches it
 
 typedef struct server {
     char *line;
@@ -39,7 +42,7 @@ static void limit_memory(const server *self, double bytes) {
     if (bytes == 0) bytes = 0.75 * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     struct rlimit limit;
     getrlimit(RLIMIT_DATA, &limit);
-    rlim_t wanted = (rlim_t)(self->data_at_start + bytes);
+    rlim_t wanted = (rlim_t)(self->data_at_start + RESERVED_BYTES + bytes);
     limit.rlim_cur = wanted < self->given_limit ? wanted : self->given_limit;
     setrlimit(RLIMIT_DATA, &limit);
 }
@@ -59,6 +62,8 @@ static void settle_in(server *self) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     FILE *score = fopen("/proc/self/oom_score_adj", "we");
     if (score) fputs("1000", score), fclose(score);
+    // The next model reuses this one's memory, where fresh pages would cost a fault each.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20), mallopt(M_TRIM_THRESHOLD, 256 << 20);
     struct rlimit limit;
     getrlimit(RLIMIT_DATA, &limit);
     self->given_limit = limit.rlim_cur, self->data_at_start = data_bytes();

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { BAND_PIXELS = 1 << 17 }; // their hits about fit a core's cache
-enum { KEPT_NORMALS = 1 << 12 };
+enum { KEPT_NORMALS = 1 << 12, UNEVEN_AREAS = 4 };
 
 typedef struct kept_normal {
     uint32_t placement, vertex; // the first counts from 1
@@ -39,17 +39,22 @@ typedef struct mapper {
 } mapper;
 
 // Of the mesh as it stands, however its lines are smoothed; no normal is averaged across a crease. The weights are
-// those of Max 1999, but on a machined part they are areas, so that a wide face stays flat beside a fillet.
+// those of Max 1999, but where a machined part's faces differ much they are areas, so that a wide one stays flat.
 static v3 vertex_normal(const dp_fields *fields, uint32_t vertex, bool machined) {
     const int *ring = dp_ring_of(fields, vertex);
     size_t rows = fields->ring_rows[vertex / DP_BLOCK + 1] - fields->ring_rows[vertex / DP_BLOCK];
     v3 hub = fields->points[vertex];
-    d3 sum = {0}, a = d3_from(v3_sub(fields->points[ring[0]], hub));
+    double least = INFINITY, most = 0;
+    d3 sum = {0}, by_area = {0}, a = d3_from(v3_sub(fields->points[ring[0]], hub));
     for (size_t row = 1; row <= rows; row++) {
         d3 b = d3_from(v3_sub(fields->points[row < rows ? ring[row * DP_BLOCK] : fields->ring_close[vertex]], hub));
-        sum = d3_step(sum, d3_cross(a, b), machined ? 1 : 1 / (d3_dot(a, a) * d3_dot(b, b) + 1e-100));
+        d3 cross = d3_cross(a, b);
+        double size = d3_dot(cross, cross);
+        sum = d3_step(sum, cross, 1 / (d3_dot(a, a) * d3_dot(b, b) + 1e-100)), by_area = d3_add(by_area, cross);
+        if (machined && size > 0) least = fmin(least, size), most = fmax(most, size);
         a = b;
     }
+    if (most > UNEVEN_AREAS * UNEVEN_AREAS * least) sum = by_area;
     return d3_length(sum) > 0 ? v3_from(d3_unit(sum)) : (v3){0};
 }
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 // One camera of a file. What it does not give, it takes from the file's root.
 typedef struct entry {
@@ -156,7 +157,12 @@ static bool read_all(json_t *root, const char *path, const dp_options *options, 
     return true;
 }
 
+bool dp_is_camera_text(const char *text) {
+    return (*text == '{' || *text == '[') && access(text, F_OK) != 0;
+}
+
 static json_t *load(const char *path, json_error_t *fault) {
+    if (dp_is_camera_text(path)) return json_loads(path, JSON_DECODE_INT_AS_REAL, fault);
     FILE *file = fopen(path, "re");
     if (!file) return json_load_file(path, 0, fault); // for its message
     char mark[3];
@@ -169,6 +175,7 @@ static json_t *load(const char *path, json_error_t *fault) {
 bool dp_cameras_read(const char *path, const dp_options *options, dp_cameras *cameras, dp_error *error) {
     json_error_t fault;
     json_t *root = load(path, &fault);
+    if (dp_is_camera_text(path)) path = "(text)";
     if (!root && fault.line < 1) return refuse("%s", fault.text);
     if (!root) return refuse("camera file %s, line %d: not JSON: %s", path, fault.line, fault.text);
     bool read = read_all(root, path, options, cameras, error);

@@ -8,6 +8,9 @@
 
 typedef DP_ARRAY(dp_camera) dp_cameras;
 
+// In place of a file's path, its JSON may be given.
+bool dp_is_camera_text(const char *text);
+
 // Adds a file's cameras, at least one, as they are for the options' page.
 bool dp_cameras_read(const char *path, const dp_options *options, dp_cameras *cameras, dp_error *error);
 

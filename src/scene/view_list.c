@@ -145,7 +145,7 @@ static bool add(dp_view_list *list, const char *text, const dp_options *options,
     pattern p;
     if (parse_pattern(text, options, &p)) return add_pattern(list, &p, subject, error);
     if (add_sides(NULL, text, NULL)) return add_sides(list, text, error);
-    if (access(text, F_OK) == 0) return add_file(list, text, options, error);
+    if (access(text, F_OK) == 0 || dp_is_camera_text(text)) return add_file(list, text, options, error);
     return dp_fail(error, DP_ERROR_OPTION,
                    "invalid views \"%.200s\": expected N from 1 to %d; ring:N with :elevation=E,... or :azimuth=A; "
                    "random:N with :seed=S, :elevation=LOW,HIGH, :azimuth=LOW,HIGH or :shared; either with :distance=D "
