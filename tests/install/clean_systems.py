@@ -19,7 +19,7 @@ SCRIPT = """
 import drypoint
 model = drypoint.load("bunny.ply")
 model.draw(view=(20, 15)).save("bunny.svg")
-model.plate().save("plate.png")
+model.plate(unit="mm").save("plate.png")
 assert drypoint.load("triangle.dxf").info()["triangles"] == 1  # by assimp
 """
 TRIANGLE = "0 SECTION 2 ENTITIES 0 3DFACE 10 0 20 0 30 0 11 1 21 0 31 0 12 0 22 1 32 0 13 0 23 1 33 0 0 ENDSEC 0 EOF "
@@ -45,7 +45,7 @@ class System:
             assert (self.home / name).read_bytes() == (self.home / "expected" / name).read_bytes(), name
 
     def draws_by(self, command):
-        script = f"{command} draw bunny.ply --view 20,15 -o bunny.svg; {command} plate bunny.ply -o plate.png"
+        script = f"{command} draw bunny.ply --view 20,15 -o bunny.svg; {command} plate bunny.ply --unit mm -o plate.png"
         self.draws(script, "bunny.svg", "plate.png")
 
     def draws_in_python(self):
@@ -81,7 +81,7 @@ def minimal(tmp_path_factory):
     (home / "script.py").write_text(SCRIPT)
     (home / "expected").mkdir()
     run("draw", "bunny.ply", "--view", "20,15", "-o", "expected/bunny.svg", cwd=home)
-    run("plate", "bunny.ply", "-o", "expected/plate.png", cwd=home)
+    run("plate", "bunny.ply", "--unit", "mm", "-o", "expected/plate.png", cwd=home)
     yield system.root
     shutil.rmtree(system.root)
 
