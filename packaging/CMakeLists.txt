@@ -27,7 +27,8 @@ endif()
 install(TARGETS drypoint_cli)
 install(TARGETS drypoint_shared EXPORT drypoint INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/drypoint TYPE INCLUDE)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 
 file(READ ${PROJECT_SOURCE_DIR}/LICENSE license)
 file(READ NOTICE notice)
@@ -48,11 +49,9 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/drypoint.pc DESTINATION ${CMAKE_INSTAL
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The drypoint authors")
-set(CPACK_PACKAGE_DESCRIPTION
-    "drypoint turns 3D models and animations into line drawings that look inked\n"
-    "by hand, for print, video and pen plotters. This package has the command,\n"
-    "the editor, and the C library with its headers.")
-string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
+set(CPACK_PACKAGE_DESCRIPTION "drypoint turns 3D models and animations into line drawings that look inked
+by hand, for print, video and pen plotters. This package has the command,
+the editor, and the C library with its headers.")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
                                                 WORLD_READ WORLD_EXECUTE)
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian.cmake)
@@ -60,7 +59,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
 # Beside the libraries that dpkg-shlibdeps finds: the labels' font, videos, and what is loaded only when it is used.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, ocl-icd-libopencl1 | libopencl1")

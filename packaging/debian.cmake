@@ -2,6 +2,5 @@
 set(share ${CPACK_TEMPORARY_DIRECTORY}/usr/share)
 file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
 file(RENAME ${share}/bash-completion/completions/drypoint.bash ${share}/bash-completion/completions/drypoint)
-file(COPY_FILE ${CMAKE_CURRENT_LIST_DIR}/../CHANGELOG.md ${share}/doc/drypoint/changelog)
 file(GLOB manuals ${share}/man/man1/*.1)
-execute_process(COMMAND gzip -9n ${manuals} ${share}/doc/drypoint/changelog COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND gzip -9n ${manuals} COMMAND_ERROR_IS_FATAL ANY)

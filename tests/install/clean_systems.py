@@ -47,6 +47,7 @@ class System:
     def draws_by(self, command):
         script = f"{command} draw bunny.ply --view 20,15 -o bunny.svg; {command} plate bunny.ply --unit mm -o plate.png"
         self.draws(script, "bunny.svg", "plate.png")
+        self.run(f"rm -rf set; {command} batch bunny.ply -o set --views 2; test -s set/manifest.json*")
 
     def draws_in_python(self):
         self.draws("venv/bin/python script.py", "bunny.svg", "plate.png")
@@ -112,7 +113,9 @@ def test_the_wheel(system):
 def test_the_deb_and_a_c_program(system):
     system.run(f"{APT} ./{built('*.deb', system)}")
     system.draws_by("drypoint")
-    assert "not found" not in system.run("ldd /usr/bin/drypoint*").stdout
+    system.run(f"{APT} xvfb xauth xdotool")
+    shows = "drypoint edit bunny.ply & timeout 60 xdotool search --sync --name bunny; sleep 2; kill $!"
+    assert not re.search("CRITICAL|ERROR", system.run(f"xvfb-run -a sh -ec '{shows}'").stderr)
     system.run(f"{APT} gcc libc6-dev pkg-config man-db; man drypoint | grep -e --detail")
     (system.home / "draw.c").write_text(examples("c")[0])
     system.draws(examples("sh")[0], "bunny.svg")

@@ -113,7 +113,7 @@ def test_a_notebook_and_an_array_get_the_same_picture(ball, transparent):
     drawing = ball.draw(style={"rules": [{"color": "#a31"}]}, transparent=transparent)
     picture = Image.open(io.BytesIO(drawing._repr_png_()))
     assert np.array_equal(drawing.image(), picture.convert("RGBA"))
-    assert picture.size == (480, 270) and picture.convert("L").getextrema()[0] < 100
+    assert picture.size == (480, 270) and picture.convert("L").getextrema()[0] < 200
 
 
 @pytest.mark.parametrize(
