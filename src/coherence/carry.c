@@ -20,33 +20,41 @@ static size_t next_anchored(const dp_curve *curve, size_t at) {
 }
 
 typedef struct triangle {
-    const dp_placement *placement;
     v3 corner, sides[2];
 } triangle;
 
-static triangle triangle_of(const dp_world *world, const dp_point *point) {
-    const dp_placement *placement = world->placements.items + point->placement;
-    const dp_fields *fields = &world->surfaces.items[placement->surface].fields;
+static triangle triangle_of(const dp_surface *surface, const dp_point *point) {
+    const dp_fields *fields = &surface->fields;
     const uint32_t *corners = fields->triangles + 3 * (size_t)point->triangle;
     v3 corner = fields->points[corners[0]];
-    return (triangle){
-        placement, corner, {v3_sub(fields->points[corners[1]], corner), v3_sub(fields->points[corners[2]], corner)}};
+    return (triangle){corner, {v3_sub(fields->points[corners[1]], corner), v3_sub(fields->points[corners[2]], corner)}};
 }
 
-static v3 place_on(const triangle *t, float u, float v) {
-    return dp_map_point(&t->placement->to_world, v3_step(v3_step(t->corner, t->sides[0], u), t->sides[1], v));
+static v3 place_of(const dp_world *world, const dp_point *point, v3 local) {
+    const dp_placement *placement = world->placements.items + point->placement;
+    const dp_surface *surface = world->surfaces.items + placement->surface;
+    if (surface->deforms) {
+        triangle t = triangle_of(surface, point);
+        local = v3_step(v3_step(t.corner, t.sides[0], local.x), t.sides[1], local.y);
+    }
+    return dp_map_point(&placement->to_world, local);
 }
 
 // The anchor stays within the triangle: beyond a sliver, the least change of pose would throw it far.
-static dp_anchor anchor_for(const dp_world *world, const dp_point *point) {
-    if (point->placement == LOOSE) return (dp_anchor){0};
-    triangle t = triangle_of(world, point);
-    v3 offset = v3_sub(dp_map_point(&t.placement->to_surface, point->xyz), t.corner);
-    v3 normal = v3_cross(t.sides[0], t.sides[1]);
+static v3 weights_on(triangle t, v3 point) {
+    v3 offset = v3_sub(point, t.corner), normal = v3_cross(t.sides[0], t.sides[1]);
     float area = dp_max(v3_dot(normal, normal), 1e-30f);
     float u = dp_clamp(v3_dot(v3_cross(offset, t.sides[1]), normal) / area, 0, 1);
-    float v = dp_clamp(v3_dot(v3_cross(t.sides[0], offset), normal) / area, 0, 1 - u);
-    return (dp_anchor){u, v, place_on(&t, u, v)};
+    return (v3){u, dp_clamp(v3_dot(v3_cross(t.sides[0], offset), normal) / area, 0, 1 - u), 0};
+}
+
+static dp_anchor anchor_for(const dp_world *world, const dp_point *point) {
+    if (point->placement == LOOSE) return (dp_anchor){0};
+    const dp_placement *placement = world->placements.items + point->placement;
+    const dp_surface *surface = world->surfaces.items + placement->surface;
+    v3 local = dp_map_point(&placement->to_surface, point->xyz);
+    if (surface->deforms) local = weights_on(triangle_of(surface, point), local);
+    return (dp_anchor){local, place_of(world, point, local)};
 }
 
 static void anchor_curves(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
@@ -76,8 +84,7 @@ static v3 shift_of(const dp_coherer *c, const dp_point *point, const dp_anchor *
         d3 place = d3_step(c->past_center, d3_from(point->xyz), c->past_diagonal);
         return v3_sub(v3_from(dp_scene_to_world(world, place)), point->xyz);
     }
-    triangle t = triangle_of(world, point);
-    return v3_sub(place_on(&t, anchor->u, anchor->v), anchor->place);
+    return v3_sub(place_of(world, point, anchor->local), anchor->place);
 }
 
 // A faired point lies a little off its place on the model, and stays so.

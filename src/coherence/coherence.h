@@ -18,10 +18,10 @@ typedef struct dp_match {
 
 #define DP_NO_MATCH UINT32_MAX
 
-// A place on a triangle, which moves with it.
+// A place on a surface, which moves with it.
 typedef struct dp_anchor {
-    float u, v; // the weights of its second and third corners
-    v3 place;   // in the world, when it was anchored
+    v3 local; // on a rigid surface, in its coordinates; else the weights of its triangle's second and third corners
+    v3 place; // in the world, when it was anchored
 } dp_anchor;
 
 // What is known of a point of the last frame once it has been moved into this one.
@@ -29,6 +29,7 @@ typedef struct dp_sample {
     float motion;   // dots: eq. 13
     uint32_t curve; // DP_NO_MATCH if it has left the view
     bool claimed;   // a line of this frame carries it on
+    float thinning; // the share of its width that it gives up because it is about to be covered
     v2 slip;        // from here to that line
 } dp_sample;
 

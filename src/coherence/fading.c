@@ -3,19 +3,12 @@
 #include "coherence/steps.h"
 
 static const float FAINTEST = 0.06f; // dots of width
-static const float BIAS = 3;         // dots along a ray: a point of a faired line lies only near the surface
 enum { LEAST_POINTS = 2, POINTS_A_RAY = 2, BEND_POINTS = 8 };
 
 static bool is_left_over(const dp_coherer *c, size_t at) {
     const float *last = c->past.history.items[at].last;
     return !c->samples.items[at].claimed && c->samples.items[at].curve != DP_NO_MATCH &&
            last[DP_GOAL_WIDTH] * last[DP_GOAL_TAPER] > FAINTEST;
-}
-
-// Whether it is in view, and visible or hidden as its line was.
-static bool is_still_seen(const dp_observer *observer, const dp_curve *curve, v3 point) {
-    return dp_look_at_point(observer, point, BIAS * dp_dot_size(observer->view, point)) ==
-           (curve->visible ? DP_SIGHT_VISIBLE : DP_SIGHT_HIDDEN);
 }
 
 // An end bends over to the line that carries on from it.
@@ -55,7 +48,7 @@ static bool add_seen(dp_coherer *c, const dp_curve *curve, size_t first, size_t 
     const dp_point *points = dp_points_of(&c->past.curves, curve);
     size_t begin = first, end = first; // of the stretch that has been seen so far
     for (size_t at = first;; at = at + POINTS_A_RAY < last ? at + POINTS_A_RAY : last) {
-        bool seen = is_still_seen(&c->observer, curve, points[at].xyz);
+        bool seen = dp_look_at_carried(c, points[at].xyz) == (curve->visible ? DP_SIGHT_VISIBLE : DP_SIGHT_HIDDEN);
         if (seen && end == begin) begin = at;
         if (seen) end = at + 1;
         if ((!seen || at == last) && end > begin) {

@@ -208,5 +208,6 @@ bool dp_match_curves(dp_coherer *c) {
         return false;
     dp_parallel_for(c->threads, present->curves.count, CURVES_A_TASK, match_curves, c);
     claim_samples(c);
+    dp_foresee_covering(c);
     return !c->failed;
 }

@@ -98,6 +98,15 @@ static void remember_values(const line *l) {
     }
 }
 
+// See covering.c.
+static void thin(const dp_coherer *c, const line *l) {
+    for (size_t i = 0; i < l->curve->count; i++) {
+        float thinning = dp_is_matched(l->matches[i]) ? c->samples.items[dp_nearest_sample(l->matches[i])].thinning : 0;
+        float most = dp_max(1 - thinning, l->history[i].last[DP_GOAL_TAPER] - 1.0f / DP_FRAMES_OF_THINNING);
+        if (thinning > 0) l->values[DP_GOAL_TAPER][i] = dp_min(l->values[DP_GOAL_TAPER][i], most);
+    }
+}
+
 // A fading line keeps all but its width.
 static bool fade(const line *l, dp_energy energy, dp_coherence_worker *worker) {
     take_last_values(l);
@@ -151,6 +160,7 @@ static bool settle_curve(const dp_coherer *c, const dp_goal *goal, size_t index,
         dp_energy energy = dp_energy_of(c, index);
         if (!(index < c->present.living ? approach_goal(&l, goal, energy, worker) : fade(&l, energy, worker)))
             return false;
+        thin(c, &l);
         remember_values(&l);
     }
     for (size_t i = 0; i < curve->count; i++) goal->seams[curve->first + i] = l.history[i].seam;

@@ -25,6 +25,12 @@ dp_energy dp_energy_of(const dp_coherer *c, size_t index);
 // Adds the past's lines that nothing has claimed, as far as they can still be seen.
 bool dp_add_fading(dp_coherer *c);
 
+// A line starts to thin so many frames before it is covered.
+#define DP_FRAMES_OF_THINNING 9
+
+// Sets the samples' thinning.
+void dp_foresee_covering(dp_coherer *c);
+
 // Takes the step of eq. 10 on each curve, and fills in the present's history.
 bool dp_settle(dp_coherer *c, dp_goal *goal);
 
@@ -53,6 +59,11 @@ void dp_finish_texture(const dp_texture_job *job);
 // The outline and a machined part's sharp edges are never born and never die. They are only covered and uncovered.
 static inline bool dp_is_permanent(const dp_curve *curve) {
     return curve->outline || (curve->machined && (curve->type == DP_LINE_CREASE || curve->type == DP_LINE_BORDER));
+}
+
+// A point of a faired line lies only near the surface, so what is within three dots of it does not hide it.
+static inline dp_sight dp_look_at_carried(const dp_coherer *c, v3 point) {
+    return dp_look_at_point(&c->observer, point, 3 * dp_dot_size(c->observer.view, point));
 }
 
 static inline bool dp_is_matched(dp_match match) {

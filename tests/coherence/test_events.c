@@ -251,6 +251,19 @@ TEST(a_fading_line_is_hidden_at_once) {
     for (int x = 109; x < 324; x++) assert_near(ink_at(s, (float)x, 270).width, 0, 0);
 }
 
+// The block does not move here, so the line is said to reach under it, and then to stop at its edge.
+TEST(a_line_that_is_being_covered_thins_towards_the_place) {
+    stage *s = *state;
+    s->lines[0] = (level_line){-300, 120, 270}, s->lines[1] = (level_line){-300, 120, -270};
+    play(s, 2);
+    float width = ink_at(s, 85, 270).width;
+    s->lines[0].to = s->lines[1].to = 108;
+    play(s, 1);
+    assert_true(ink_at(s, 85, 270).width < 0.92f * width && ink_at(s, 85, 270).width > 0.75f * width);
+    assert_near(ink_at(s, -100, 270).width, width, 0.05);
+    assert_near(ink_at(s, 85, -270).width, width, 0.05); // nothing covers that one
+}
+
 TEST(a_trembling_line_is_steadied_and_never_trails_far) {
     stage *s = *state;
     s->lines[0] = (level_line){-300, 200, 0};
@@ -272,11 +285,12 @@ TEST(a_trembling_line_is_steadied_and_never_trails_far) {
 // page.
 TEST(a_texture_moves_with_its_surface) {
     stage *s = *state;
+    dp_placement *placement = s->world.placements.items;
+    dp_surface *floor = s->world.surfaces.items + placement->surface;
+    floor->deforms = true;
     s->lines[0] = (level_line){-300, 200, 0}, s->pan = 0;
     play(s, 1);
     ink start = ink_at(s, 0, 0);
-    dp_placement *placement = s->world.placements.items;
-    const dp_surface *floor = s->world.surfaces.items + placement->surface;
     d3 step = d3_scale((d3){7, 12, 0}, 1 / (FLOOR_DOTS * s->world.diagonal));
     for (int frame = 1; frame <= 2; frame++) {
         v3 *points = (v3 *)floor->fields.points;
@@ -294,6 +308,9 @@ TEST(a_texture_moves_with_its_surface) {
 
 TEST(a_new_mesh_is_matched_on_the_page) {
     stage *s = *state;
+    dp_placement *placement = s->world.placements.items;
+    dp_surface *floor = s->world.surfaces.items + placement->surface;
+    floor->deforms = true;
     s->lines[0] = (level_line){-300, 200, 0}, s->pan = 0;
     play(s, 1);
     ink start = ink_at(s, 0, 0);
@@ -321,6 +338,7 @@ int main(void) {
         STAGED(a_change_waits_at_rest_and_ends_at_once_past_the_limit),
         STAGED(an_edit_at_rest_shows_at_once),
         STAGED(a_fading_line_is_hidden_at_once),
+        STAGED(a_line_that_is_being_covered_thins_towards_the_place),
         STAGED(a_trembling_line_is_steadied_and_never_trails_far),
         STAGED(a_texture_moves_with_its_surface),
         STAGED(a_new_mesh_is_matched_on_the_page),
