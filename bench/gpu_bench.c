@@ -122,7 +122,7 @@ static bool time_views(subject *s, const lines *chosen) {
     double ms[SIDE_COUNT];
     choose(s, chosen);
     for (int side = 0; side < SIDE_COUNT; side++) {
-        subject_prepare(s, side);
+        subject_prepare(s, side), subject_prepare(s, side); // some work is left until a second view
         double warm = dp_now_ms() + (side == ON_DEVICE && device->gpu->device.about.gpu ? GPU_WARM_UP_MS : 0);
         do orbit(s, side);
         while (dp_now_ms() < warm);

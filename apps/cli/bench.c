@@ -17,7 +17,7 @@ typedef struct results {
     double prepare_ms;
     size_t views; // those that the last one's back end drew
     double medians[FIGURE_COUNT];
-    dp_pass_time passes[DP_MOST_PASSES]; // means
+    dp_pass_time passes[DP_MOST_PASSES]; // medians
     size_t pass_count;
 } results;
 
@@ -78,11 +78,11 @@ static bool measure(const request *call, const subject *opened, dp_drawing *draw
     return true;
 }
 
-static void add_pass_time(results *found, dp_pass_time time, double share) {
+static size_t place_of_pass(results *found, const char *name) {
     size_t at = 0;
-    while (at < found->pass_count && strcmp(found->passes[at].name, time.name) != 0) at++;
-    if (at == found->pass_count) found->passes[found->pass_count++] = (dp_pass_time){time.name, 0};
-    found->passes[at].ms += share * time.ms;
+    while (at < found->pass_count && strcmp(found->passes[at].name, name) != 0) at++;
+    if (at == found->pass_count) found->passes[found->pass_count++].name = name;
+    return at;
 }
 
 // On an orbit of their own, since timing them slows a device.
@@ -91,13 +91,15 @@ static bool time_passes(const request *call, const subject *opened, dp_drawing *
     dp_options options = call->options;
     options.backend = *found->last.device ? DP_BACKEND_OPENCL : DP_BACKEND_CPU;
     int views = call->views < PASS_VIEWS ? call->views : PASS_VIEWS;
+    double samples[DP_MOST_PASSES][PASS_VIEWS] = {0};
     dp_model_time_passes(opened->model, true);
     for (int view = 0; view < views; view++) {
         dp_pass_time times[DP_MOST_PASSES];
         if (!draw_turned(call, opened, &options, (double)view / views, drawing, error)) return false;
         for (size_t i = 0, count = dp_model_pass_times(opened->model, times); i < count; i++)
-            add_pass_time(found, times[i], 1.0 / views);
+            samples[place_of_pass(found, times[i].name)][view] = times[i].ms;
     }
+    for (size_t i = 0; i < found->pass_count; i++) found->passes[i].ms = median(samples[i], (size_t)views);
     return true;
 }
 
@@ -106,12 +108,11 @@ static status print_json(const results *found, double load_ms) {
     for (size_t i = 0; i < found->pass_count; i++)
         json_object_set_new(passes, found->passes[i].name, json_real(found->passes[i].ms));
     const double *medians = found->medians;
-    json_t *root =
-        json_pack("{sI ss ss? sf sf sI sf sf sI sI so}", "triangles", (json_int_t)found->triangles, "backend",
-                  found->last.backend, "device", *found->last.device ? found->last.device : NULL, "load_ms", load_ms,
-                  "prepare_ms", found->prepare_ms, "views", (json_int_t)found->views, "extract_ms", medians[EXTRACT_MS],
-                  "view_ms", medians[VIEW_MS], "segments", (json_int_t)medians[SEGMENTS], "strokes",
-                  (json_int_t)medians[STROKES], "passes_ms", passes);
+    json_t *root = json_pack("{sI ss ss? sf sf sI sf sf sI sI so}", "triangles", (json_int_t)found->triangles,
+                             "backend", found->last.backend, "device", *found->last.device ? found->last.device : NULL,
+                             "load_ms", load_ms, "prepare_ms", found->prepare_ms, "views", (json_int_t)found->views,
+                             "extract_ms", medians[EXTRACT_MS], "view_ms", medians[VIEW_MS], "segments",
+                             llround(medians[SEGMENTS]), "strokes", llround(medians[STROKES]), "passes_ms", passes);
     if (!root) return out_of_memory();
     json_dumpf(root, stdout, JSON_REAL_PRECISION(5));
     putchar('\n');
@@ -123,7 +124,7 @@ static status print_text(const results *found, double load_ms) {
     printf("triangles  %" PRIu64 "\nbackend    %s\n", found->triangles, found->last.backend);
     if (*found->last.device) printf("device     %s\n", found->last.device);
     printf("load       %.1f ms\nprepare    %.1f ms\n\nMedians of %zu views:\nextract    %.2f ms\nview       %.2f ms\n"
-           "segments   %.0f\nstrokes    %.0f\n\nMeans of the passes of extraction:\n",
+           "segments   %.0f\nstrokes    %.0f\n\nMedians of the passes of extraction:\n",
            load_ms, found->prepare_ms, found->views, found->medians[EXTRACT_MS], found->medians[VIEW_MS],
            found->medians[SEGMENTS], found->medians[STROKES]);
     for (size_t i = 0; i < found->pass_count; i++)

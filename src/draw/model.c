@@ -212,24 +212,12 @@ static bool draw_view(dp_model *model, const dp_request *request, const dp_view 
     return dp_paint_underlay(&model->extractor, observer, request, drawing->storage->underlay.items);
 }
 
-static bool check_view(const dp_model *model, const dp_view *view, dp_error *error) {
-    // Beyond these, single precision cannot place a point within a dot.
-    if (view->dots_per_diagonal < 1e-3f || v3_length(view->eye) > 1e9f)
-        return dp_fail(error, DP_ERROR_INPUT, "%s: impossible camera: the model would be far smaller than a pixel",
-                       model->scene->source);
-    if (!(view->dots_per_diagonal < 1e8f))
-        return dp_fail(error, DP_ERROR_INPUT,
-                       "%s: impossible camera: the page would show under a hundred-thousandth of the model",
-                       model->scene->source);
-    return true;
-}
-
 static bool prepare_and_draw(dp_model *model, const dp_options *options, const dp_camera *camera, dp_workers workers,
                              dp_drawing *drawing, dp_error *error) {
     double start = dp_now_ms();
     if (!build_world(model, options, workers, error)) return false;
     dp_view view = dp_view_from(&model->world, camera, options);
-    if (!check_view(model, &view, error)) return false;
+    if (!dp_view_check(&view, model->scene, error)) return false;
     dp_request request = dp_request_from(options, &view, style_of(model, options)->lines);
     if (!dp_check_shading(model->scene, &request, error) || !prepare(model, &request, &view, workers, error))
         return false;

@@ -15,6 +15,10 @@ DP_KERNEL vint pack_component(vfloat x, int place) {
            << (DP_CODE_SHIFT + DP_CODE_BITS * place);
 }
 
+DP_KERNEL vint pack_direction(vv3 unit) {
+    return pack_component(unit.x, 0) | pack_component(unit.y, 1) | pack_component(unit.z, 2);
+}
+
 // An early pass stores the strength and the direction across the line, so that the last pass can be skipped where
 // nothing is strong.
 DP_KERNEL void store_strength(const dp_pass_data *d, uint32_t first, vfloat strength, vv2 across) {
@@ -24,11 +28,14 @@ DP_KERNEL void store_strength(const dp_pass_data *d, uint32_t first, vfloat stre
     vstore_int(d->code + first, strength_flag(d, strength));
 }
 
+DP_KERNEL vv2 load_across(const dp_pass_data *d, uint32_t first) {
+    return (vv2){vload(d->across_u + first), vload(d->across_v + first)};
+}
+
 // A family's last pass. `across` is a unit vector, or zero if the family's tests need none.
 DP_KERNEL void store_value(const dp_pass_data *d, uint32_t first, vfloat value, vfloat strength, vv3 across) {
     vstore(d->value + first, value);
-    vint direction = pack_component(across.x, 0) | pack_component(across.y, 1) | pack_component(across.z, 2);
-    vstore_int(d->code + first, strength_flag(d, strength) | sign_flag(value) | direction);
+    vstore_int(d->code + first, strength_flag(d, strength) | sign_flag(value) | pack_direction(across));
 }
 
 DP_KERNEL void store_plain_value(const dp_pass_data *d, uint32_t first, vfloat value, vfloat strength) {
@@ -38,23 +45,18 @@ DP_KERNEL void store_plain_value(const dp_pass_data *d, uint32_t first, vfloat v
 
 // The derivative of the strength across the line, zero where the strength peaks. This is D_t1 q1 for apparent
 // ridges (Judd, equation 3), D_d |grad I| for PELs (Zhang's third pass), and likewise for ridges and relief edges.
-DP_PASS(strength_slope) {
-    const dp_fields *s = &d->surface;
-    vv2 across = {vload(d->across_u + first), vload(d->across_v + first)};
-    vfloat slope = vv2_dot(gradient(s, d->strength, first), across);
-    store_value(d, first, slope, vload(d->strength + first), from_tangent(load_frame(s, first), across));
+DP_KERNEL vfloat slope_across(const dp_pass_data *d, uint32_t first) {
+    return vv2_dot(gradient(&d->surface, d->strength, first), load_across(d, first));
 }
 
-// The same for apparent ridges, whose strength then allows for the width of a pen. Foreshortening narrows a wrinkle as
-// much as it steepens it, so near the contour q1 overrates what can be seen. A wrinkle of width 1, foreshortened to f
-// and blurred by b, keeps f / sqrt(f^2 + b^2) of its slope. The result goes to `shade`, since neighbours still read q1.
+DP_PASS(strength_slope) {
+    store_value(d, first, slope_across(d, first), vload(d->strength + first),
+                from_tangent(load_frame(&d->surface, first), load_across(d, first)));
+}
+
+// For apparent ridges, whose first pass had the frame at hand and left only the sign out of the code.
 DP_PASS(apparent_slope) {
-    const dp_fields *s = &d->surface;
-    vv2 tangent = {vload(d->across_u + first), vload(d->across_v + first)};
-    vv3 across = from_tangent(load_frame(s, first), tangent);
-    vfloat along_view = vv3_dot(across, view_vector(d, first)),
-           ff = vmax(1.0f - along_view * along_view, vsplat(1e-6f));
-    vfloat seen = vload(d->strength + first) * vsqrt(ff * (1 + d->blur * d->blur) / (ff + d->blur * d->blur));
-    vstore(d->shade + first, seen);
-    store_value(d, first, vv2_dot(gradient(s, d->strength, first), tangent), seen, across);
+    vfloat slope = slope_across(d, first);
+    vstore(d->value + first, slope);
+    vstore_int(d->code + first, vload_int(d->code + first) | sign_flag(slope));
 }

@@ -5,6 +5,7 @@
 
 #ifdef __OPENCL_C_VERSION__
 typedef uchar uint8_t;
+typedef ushort uint16_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
 #define DP_GLOBAL __global
@@ -65,6 +66,22 @@ DP_KERNEL void dp_set_vector(dp_vectors vectors, size_t i, v3 a) {
     vectors.x[i] = a.x, vectors.y[i] = a.y, vectors.z[i] = a.z;
 }
 
+// A block has this many slots: its neighbours, and then itself in all that are left. A vertex near it is named in one
+// byte, by its block's slot times DP_BLOCK and its place there.
+#define DP_SLOTS 16
+
+typedef struct dp_slot_tables {
+    DP_GLOBAL uint32_t *blocks;    // for each slot of each block
+    DP_GLOBAL uint16_t *reached;   // and a bit for each vertex there that its rings reach
+    DP_GLOBAL uint8_t *ring;       // the name of each entry of the rings
+    DP_GLOBAL uint8_t *corners[3]; // and of each triangle's corners, from the block that owns it
+} dp_slot_tables;
+
+// A block with too many neighbours has no slot of its own, and no names.
+DP_KERNEL bool dp_has_slots(const dp_slot_tables *tables, size_t block) {
+    return tables->blocks && tables->blocks[block * DP_SLOTS + DP_SLOTS - 1] == block;
+}
+
 // A prepared surface. Arrays over vertices are padded to whole blocks.
 typedef struct dp_fields {
     DP_GLOBAL v3 *points;
@@ -84,6 +101,8 @@ typedef struct dp_fields {
     DP_GLOBAL uint32_t *ring_rows;
     DP_GLOBAL int *ring, *ring_close;
     DP_GLOBAL float *ring_u, *ring_v; // Zhang's alpha and beta for each entry of `ring`
+
+    dp_slot_tables slots; // optional, and only on the processor
 } dp_fields;
 
 // Bounds on the triangles that touch each block: a sphere, and a cone that holds their normals.
@@ -149,6 +168,7 @@ enum {
     DP_CODE_SHIFT = 3, // where the direction starts, or the band of an isophote
     DP_CODE_BITS = 9,
     DP_CODE_UNIT = 255,
+    DP_CODE_FACING = 1 << 30, // its normal faces the eye; only for DP_TRACE_OFF_CONTOUR
 };
 
 // Everything that one pass over the vertices may use.
@@ -157,7 +177,7 @@ typedef struct dp_pass_data {
     dp_viewpoint view;
     float floor;          // the least strength that can matter
     float sign;           // picks one of two families that differ only in sign
-    float blur;           // see pass_apparent_slope; 0 leaves q1 as the paper has it
+    float blur;           // see pass_view_curvature; 0 leaves q1 as the paper has it
     float base_scale;     // of the base beneath relief
     float curvature_unit; // the length that makes curvature dimensionless for shading
     float alpha, gamma;   // of enhanced shading

@@ -19,7 +19,7 @@ typedef struct pass_run {
     dp_pass pass;
     const dp_pass_data *data;
     const uint8_t *wanted;
-    uint8_t *summaries;
+    const dp_summaries *summaries;
 } pass_run;
 
 static void run_range(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
@@ -28,6 +28,6 @@ static void run_range(void *context, size_t begin, size_t end, DP_UNUSED int wor
 }
 
 void dp_run_pass(const dp_kernels *kernels, int threads, dp_pass pass, const dp_pass_data *data, size_t block_count,
-                 const uint8_t *wanted, uint8_t *summaries) {
+                 const uint8_t *wanted, const dp_summaries *summaries) {
     dp_parallel_for(threads, block_count, 256, run_range, &(pass_run){kernels, pass, data, wanted, summaries});
 }

@@ -62,11 +62,15 @@ DP_KERNEL bool trace_contour(const dp_fields *s, const dp_viewpoint *view, uint3
     return true;
 }
 
-// An edge with a flag among `wanted`. With `folds_drawn`, contours have taken those that are folds.
-DP_KERNEL bool trace_marked_edge(const dp_fields *s, const dp_viewpoint *view, uint32_t edge, int wanted,
-                                 bool folds_drawn, dp_segment *segment) {
+// Whether an edge has a flag among `wanted`, and is the half that stands for both.
+DP_KERNEL bool is_marked(const dp_fields *s, uint32_t edge, int wanted) {
+    return ((s->edges[edge] & wanted) != 0) & (s->twins[edge] > edge);
+}
+
+// With `folds_drawn`, contours have taken those that are folds.
+DP_KERNEL bool trace_marked_edge(const dp_fields *s, const dp_viewpoint *view, uint32_t edge, bool folds_drawn,
+                                 dp_segment *segment) {
     uint32_t twin = s->twins[edge];
-    if (!(s->edges[edge] & wanted) || twin < edge) return false;
     start_edge_segment(s, edge, segment);
     if (twin == DP_NO_TWIN) {
         // A border is tested just off its face. At a junction the test is just on it, so that a wall inside a solid

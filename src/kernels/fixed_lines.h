@@ -55,7 +55,7 @@ DP_PASS(relief_slope) {
 // line, so its turn over part of its own scale is taken off the strength.
 DP_PASS(relief_excess) {
     const dp_fields *s = &d->surface;
-    vv2 across = {vload(d->across_u + first), vload(d->across_v + first)};
+    vv2 across = load_across(d, first);
     vv3 turn = {vv2_dot(gradient(s, d->given_vectors.x, first), across),
                 vv2_dot(gradient(s, d->given_vectors.y, first), across),
                 vv2_dot(gradient(s, d->given_vectors.z, first), across)};

@@ -50,9 +50,9 @@ DP_KERNEL dp_glance glance_from(const dp_viewpoint *view, v3 center, float radiu
     return (dp_glance){v3_scale(sight, inverse), 0.9f + DP_FACET_UNIT * radius * view->eye.w * inverse};
 }
 
-// False if the two faces on an edge clearly look the same way.
+// False if the two faces on an edge clearly look the same way. It does not hold for a twisted edge.
 DP_KERNEL bool edge_may_fold(const dp_fields *s, uint32_t edge, dp_glance glance) {
     uint32_t facet = s->facets[edge / 3], other = s->facets[s->twins[edge] / 3];
     float here = v3_dot(facet_normal(facet), glance.toward_eye), there = v3_dot(facet_normal(other), glance.toward_eye);
-    return dp_max(dp_min(here, there), -dp_max(here, there)) <= glance.slack || facet_bend(facet) > DP_ANY_BEND;
+    return ((here <= glance.slack) | (there <= glance.slack)) & ((here >= -glance.slack) | (there >= -glance.slack));
 }

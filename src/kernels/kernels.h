@@ -25,22 +25,33 @@ typedef struct dp_ring_extent {
     float least_cosine; // between it and any of those normals
 } dp_ring_extent;
 
+// For each block, of its vertices' codes.
+typedef struct dp_summaries {
+    uint8_t *flags;   // their DP_CODE_ flags, combined
+    uint16_t *strong; // a bit for each that is strong
+} dp_summaries;
+
 typedef struct dp_kernels {
     const char *name;
 
-    // Runs on the blocks from `begin` to `end` that are `wanted`, or on all if that is NULL. If there are
-    // `summaries`, each gets the DP_CODE_ flags of its block's vertices, combined.
+    // Runs on the blocks from `begin` to `end` that are `wanted`, or on all if that is NULL. So may `summaries` be.
     void (*passes[DP_PASS_COUNT])(const dp_pass_data *data, size_t begin, size_t end, const uint8_t *wanted,
-                                  uint8_t *summaries);
+                                  const dp_summaries *summaries);
 
     // DP_BLOCK_ flags for blocks `begin` to `end`, both multiples of DP_BLOCK.
     void (*cull)(const dp_block_bounds *bounds, const dp_viewpoint *view, size_t begin, size_t end, uint8_t *flags);
 
-    // Lists the triangles from `begin` to `end`, at most DP_BATCH, that may hold a line, and returns how many.
-    size_t (*find_candidates)(const dp_pass_data *data, int rules, uint32_t begin, uint32_t end, uint32_t *found);
+    // Fills in the names for a block that has slots, and owns the triangles from `begin` to `end`. NULL where they
+    // would not be used.
+    void (*name_vertices)(const dp_fields *fields, const dp_slot_tables *tables, uint32_t block, uint32_t begin,
+                          uint32_t end);
 
-    // Lists the half-edges of those triangles that may be contours, given the way to the eye from their block.
-    // Those that only the inside shows are left out unless it can be seen.
+    // Lists a block's triangles from `begin` to `end`, at most DP_BATCH, that may hold a line, and returns how many.
+    size_t (*find_candidates)(const dp_pass_data *data, int rules, uint32_t block, uint32_t begin, uint32_t end,
+                              uint32_t *found);
+
+    // Lists the half-edges of those triangles that are near enough to edge-on, given the way to the eye from their
+    // block. Those that only the inside shows are left out unless it can be seen.
     size_t (*find_folds)(const dp_fields *fields, dp_glance glance, bool inside, uint32_t begin, uint32_t end,
                          uint32_t *found);
 
@@ -58,4 +69,4 @@ const dp_kernels *dp_kernels_for(dp_simd simd);
 
 // Runs a pass over all of `block_count` blocks that are `wanted`, in parallel.
 void dp_run_pass(const dp_kernels *kernels, int threads, dp_pass pass, const dp_pass_data *data, size_t block_count,
-                 const uint8_t *wanted, uint8_t *summaries);
+                 const uint8_t *wanted, const dp_summaries *summaries);

@@ -182,9 +182,8 @@ DP_KERNEL bool may_hold_zeros(const site *s, const dp_launch *launch, uint32_t t
     uint32_t a = corners[0], b = corners[1], c = corners[2];
     if (!(s->done[a / DP_BLOCK] & s->done[b / DP_BLOCK] & s->done[c / DP_BLOCK])) return false;
     int code_a = s->data.code[a], code_b = s->data.code[b], code_c = s->data.code[c];
-    return may_hold_line(code_a, code_b, code_c, launch->rules) &&
-           (launch->rules & DP_TRACE_LEVELS || crosses(code_a, code_b, launch->rules) ||
-            crosses(code_a, code_c, launch->rules));
+    return DP_MAY_HOLD_LINE(code_a, code_b, code_c, launch->rules) &&
+           (!(launch->rules & DP_TRACE_UNORIENTED) || DP_IS_CROSSED(code_a, code_b, code_c));
 }
 
 DP_KERNEL uint32_t find_zeros(const site *s, const dp_launch *launch, uint32_t triangle, __global dp_segment *out) {
@@ -229,7 +228,8 @@ DP_KERNEL uint32_t find_edges(const site *s, const dp_launch *launch, uint32_t t
     uint32_t count = 0;
     for (uint32_t edge = 3 * triangle; edge < 3 * triangle + 3; edge++) {
         dp_segment segment;
-        if (trace_marked_edge(&s->data.surface, &s->data.view, edge, launch->edges, launch->folds_drawn, &segment))
+        if (is_marked(&s->data.surface, edge, launch->edges) &&
+            trace_marked_edge(&s->data.surface, &s->data.view, edge, launch->folds_drawn, &segment))
             count = keep(s, &segment, out, count);
     }
     return count;

@@ -1,7 +1,7 @@
 // Walking one-rings, and the tangent frame and gradient built on them.
 #pragma once
 
-#include "kernels/lanes.h"
+#include "kernels/around.h"
 
 // A pass does DP_LANES vertices from `first`.
 #define DP_PASS(name) DP_KERNEL void pass_##name(const dp_pass_data *d, uint32_t first)
@@ -27,8 +27,6 @@ DP_KERNEL vv3 ring_spoke(const dp_fields *s, vv3 hub, vint neighbor) {
     return vv3_sub(vv3_gather(s->position, neighbor), hub);
 }
 
-#define DP_RING_AHEAD (24 * DP_BLOCK)
-
 // Adds one neighbour's term to a gradient: Zhang's equation 1, on differences, so the vertex needs no weight.
 DP_KERNEL vv2 add_gradient_term(vv2 sum, const dp_fields *s, uint32_t entry, vfloat difference) {
     return (vv2){sum.u + vload(s->ring_u + entry) * difference, sum.v + vload(s->ring_v + entry) * difference};
@@ -37,11 +35,10 @@ DP_KERNEL vv2 add_gradient_term(vv2 sum, const dp_fields *s, uint32_t entry, vfl
 DP_KERNEL vv2 gradient(const dp_fields *s, DP_GLOBAL const float *field, uint32_t first) {
     vfloat here = vload(field + first);
     vv2 sum = {vsplat(0), vsplat(0)};
+    varound around = load_around(s, field, first / DP_BLOCK);
     DP_EACH_NEIGHBOR(entry, s, first) {
-        // This pass waits on memory, and culling breaks the rings into runs too short for the processor to foresee.
-        DP_PREFETCH(s->ring, entry + DP_RING_AHEAD), DP_PREFETCH(s->ring_u, entry + DP_RING_AHEAD),
-            DP_PREFETCH(s->ring_v, entry + DP_RING_AHEAD);
-        sum = add_gradient_term(sum, s, entry, vgather(field, vload_int(s->ring + entry)) - here);
+        DP_PREFETCH(s->ring_u, entry + DP_RING_AHEAD), DP_PREFETCH(s->ring_v, entry + DP_RING_AHEAD);
+        sum = add_gradient_term(sum, s, entry, read_ring(s, &around, field, entry) - here);
     }
     return sum;
 }

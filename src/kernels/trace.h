@@ -6,32 +6,28 @@
 // A half for a parabola, doubled because a one-ring gradient flattens a narrow peak by about as much.
 #define DP_PEAK_GAIN 1.0f
 
-DP_KERNEL int code_component(int code, int place) {
-    return (code >> (DP_CODE_SHIFT + place * DP_CODE_BITS) & ((1 << DP_CODE_BITS) - 1)) - DP_CODE_UNIT;
-}
-
-DP_KERNEL int code_dot(int a, int b) {
-    return code_component(a, 0) * code_component(b, 0) + code_component(a, 1) * code_component(b, 1) +
-           code_component(a, 2) * code_component(b, 2);
-}
-
-DP_KERNEL v3 code_direction(int code) {
-    return (v3){(float)code_component(code, 0), (float)code_component(code, 1), (float)code_component(code, 2)};
-}
+// The tests on codes are macros, since they serve both one triangle and a vector of them.
+#define DP_CODE_COMPONENT(code, place)                                                                                 \
+    (((code) >> (DP_CODE_SHIFT + (place)*DP_CODE_BITS) & ((1 << DP_CODE_BITS) - 1)) - DP_CODE_UNIT)
+#define DP_CODE_PRODUCT(a, b, place) (DP_CODE_COMPONENT(a, place) * DP_CODE_COMPONENT(b, place))
+#define DP_CODE_DOT(a, b) (DP_CODE_PRODUCT(a, b, 0) + DP_CODE_PRODUCT(a, b, 1) + DP_CODE_PRODUCT(a, b, 2))
 
 // Whether the value changes sign between two vertices. Without orientation this is Judd's test: turned to point
 // uphill, their directions are more than 90 degrees apart.
-DP_KERNEL bool crosses(int code_a, int code_b, int rules) {
-    bool signs_differ = (code_a ^ code_b) & DP_CODE_POSITIVE;
-    if (!(rules & DP_TRACE_UNORIENTED)) return signs_differ;
-    return signs_differ != (code_dot(code_a, code_b) < 0);
-}
+#define DP_SIGNS_DIFFER(a, b) ((((a) ^ (b)) & DP_CODE_POSITIVE) != 0)
+#define DP_CROSSES(a, b, rules)                                                                                        \
+    ((rules)&DP_TRACE_UNORIENTED ? DP_SIGNS_DIFFER(a, b) ^ (DP_CODE_DOT(a, b) < 0) : DP_SIGNS_DIFFER(a, b))
 
-// The quick test that most triangles fail.
-DP_KERNEL bool may_hold_line(int a, int b, int c, int rules) {
-    if (rules & DP_TRACE_LEVELS) return a != b || a != c;
-    if (rules & DP_TRACE_UNORIENTED) return (a | b | c) & DP_CODE_STRONG;
-    return ((a | b | c) & DP_CODE_FLAGS) == DP_CODE_FLAGS;
+// The quick test that most triangles fail. Without orientation, they must then pass DP_IS_CROSSED.
+#define DP_MAY_HOLD_LINE(a, b, c, rules)                                                                               \
+    ((rules)&DP_TRACE_LEVELS       ? ((a) != (b)) | ((a) != (c))                                                       \
+     : (rules)&DP_TRACE_UNORIENTED ? (((a) | (b) | (c)) & DP_CODE_STRONG) != 0                                         \
+                                   : (((a) | (b) | (c)) & DP_CODE_FLAGS) == DP_CODE_FLAGS)
+#define DP_IS_CROSSED(a, b, c) (DP_CROSSES(a, b, DP_TRACE_UNORIENTED) | DP_CROSSES(a, c, DP_TRACE_UNORIENTED))
+
+DP_KERNEL v3 code_direction(int code) {
+    return (v3){(float)DP_CODE_COMPONENT(code, 0), (float)DP_CODE_COMPONENT(code, 1),
+                (float)DP_CODE_COMPONENT(code, 2)};
 }
 
 // Both triangles on an edge get the same bits, since the edge is always taken from its lesser vertex.
@@ -74,17 +70,12 @@ DP_KERNEL bool is_maximum(const dp_pass_data *d, const uint32_t *vertices, const
 
 DP_KERNEL bool directions_agree(const dp_pass_data *d, const uint32_t *vertices) {
     int lone = d->code[vertices[0]], least = DP_CODE_UNIT * DP_CODE_UNIT / 2; // 60 degrees
-    return code_dot(lone, d->code[vertices[1]]) > least && code_dot(lone, d->code[vertices[2]]) > least;
+    return DP_CODE_DOT(lone, d->code[vertices[1]]) > least && DP_CODE_DOT(lone, d->code[vertices[2]]) > least;
 }
 
-DP_KERNEL bool straddles_contour(const dp_pass_data *d, const uint32_t *vertices) {
-    int facing = 0;
-    DP_UNROLL for (int i = 0; i < 3; i++) {
-        uint32_t v = vertices[i];
-        v3 normal = {d->surface.normal.x[v], d->surface.normal.y[v], d->surface.normal.z[v]};
-        facing += v3_dot(normal, sight_line(&d->view, d->surface.points[v])) > 0;
-    }
-    return facing % 3 != 0;
+DP_KERNEL bool straddles_contour(const dp_pass_data *d, DP_GLOBAL const uint32_t *corners) {
+    int first = d->code[corners[0]];
+    return ((first ^ d->code[corners[1]]) | (first ^ d->code[corners[2]])) & DP_CODE_FACING;
 }
 
 // The levels whose lines may cross a triangle, from the first to the last.
@@ -107,21 +98,21 @@ DP_KERNEL bool trace_triangle(const dp_pass_data *d, uint32_t triangle, int rule
     for (int k = 0; k < 3; k++) {
         int a = d->code[corners[k]], b = d->code[corners[(k + 1) % 3]];
         crossed |= (rules & DP_TRACE_LEVELS ? (a >> DP_CODE_SHIFT >= level) != (b >> DP_CODE_SHIFT >= level)
-                                            : crosses(a, b, rules))
+                                            : DP_CROSSES(a, b, rules))
                    << k;
     }
     if (crossed != 3 && crossed != 5 && crossed != 6) return false; // around a singular point of the direction
+    if (rules & DP_TRACE_OFF_CONTOUR && straddles_contour(d, corners)) return false;
     int edges = rules & DP_TRACE_MACHINED ? s->edges[3 * triangle] : 0;
     if (rules & DP_TRACE_SMOOTH_ONLY && edges & DP_EDGE_BARE) return false;
 
     int lone = crossed == 5 ? 0 : crossed == 3 ? 1 : 2;
     uint32_t vertices[3] = {corners[lone], corners[(lone + 1) % 3], corners[(lone + 2) % 3]};
+    if (rules & DP_TRACE_STEADY && !directions_agree(d, vertices)) return false;
     set_crossing(d, vertices[0], vertices[1], rules, level, segment, 0);
     set_crossing(d, vertices[0], vertices[2], rules, level, segment, 1);
     if (dp_max(segment->strengths[0], segment->strengths[1]) < d->floor) return false;
     if (rules & DP_TRACE_MAXIMUM && !is_maximum(d, vertices, segment, rules)) return false;
-    if (rules & DP_TRACE_STEADY && !directions_agree(d, vertices)) return false;
-    if (rules & DP_TRACE_OFF_CONTOUR && straddles_contour(d, vertices)) return false;
 
     float bend = rules & DP_TRACE_BEND ? s->k1[vertices[0]] + s->k1[vertices[1]] + s->k1[vertices[2]] : 0;
     segment->side = (v3){0, 0, 0};

@@ -9,17 +9,29 @@
 
 // Judd, equations 1 and 2: q1 is the greater singular value of Q = S P^-1, and t1 its screen direction.
 // With c = |n . v| and w the tangential part of v, P^-1 = I + w w^T / (c (1 + c)).
+//
+// The strength that is drawn allows for the width of a pen. Foreshortening narrows a wrinkle as much as it steepens it,
+// so near the contour q1 overrates what can be seen. A wrinkle of width 1, foreshortened to f and blurred by b, keeps
+// f / sqrt(f^2 + b^2) of its slope. That goes to `shade`, since the next pass takes the slope of q1 itself.
 DP_PASS(view_curvature) {
     const dp_fields *s = &d->surface;
     vframe frame = load_frame(s, first);
     vv3 view = view_vector(d, first);
-    vfloat c = vmax(vabs(vv3_dot(view, frame.normal)), vsplat(DP_LEAST_FACING)), stretch = 1.0f / (c * (1.0f + c));
+    vfloat facing = vv3_dot(view, frame.normal);
+    vfloat c = vmax(vabs(facing), vsplat(DP_LEAST_FACING)), stretch = 1.0f / (c * (1.0f + c));
     vv2 w = to_tangent(frame, view);
     vv2 row_u = {1.0f + stretch * w.u * w.u, stretch * w.u * w.v}, row_v = {row_u.v, 1.0f + stretch * w.v * w.v};
     vv2 a = vv2_scale(row_u, vload(s->k1 + first)), b = vv2_scale(row_v, vload(s->k2 + first)); // the rows of Q
     veigen e = eigen((vsymmetric){a.u * a.u + b.u * b.u, a.u * a.v + b.u * b.v, a.v * a.v + b.v * b.v});
-    vv2 on_surface = {vv2_dot(row_u, e.axis), vv2_dot(row_v, e.axis)};
-    store_strength(d, first, vsqrt(e.mean + e.spread), vv2_unit(on_surface));
+    vv2 across = vv2_unit((vv2){vv2_dot(row_u, e.axis), vv2_dot(row_v, e.axis)});
+    vfloat q1 = vsqrt(e.mean + e.spread), along_view = vv2_dot(across, w);
+    store_strength(d, first, q1, across);
+
+    vfloat ff = vmax(1.0f - along_view * along_view, vsplat(1e-6f));
+    vfloat seen = q1 * vsqrt(ff * (1 + d->blur * d->blur) / (ff + d->blur * d->blur));
+    vstore(d->shade + first, seen);
+    vstore_int(d->code + first, strength_flag(d, seen) | pack_direction(from_tangent(frame, across)) |
+                                    vflag(facing > 0.0f, DP_CODE_FACING));
 }
 
 // Suggestive contours (DeCarlo 2003), and with sign -1 suggestive highlights (DeCarlo 2007). The value is radial

@@ -65,7 +65,7 @@ bool dp_backends_prepare(dp_backends *b, dp_extractor *extractor, const dp_world
     b->times = (dp_stage_times){0};
     extractor->times = b->timed ? &b->times : NULL;
     if (!dp_extractor_prepare(extractor, world, request, workers)) return false;
-    if (!b->on_device) return dp_extractor_store_lines(extractor, request);
+    if (!b->on_device) return dp_extractor_ready_processor(extractor, request, workers);
     b->gpu->times = extractor->times;
     return dp_mirror_update(&b->mirror, b->gpu, extractor, request);
 }

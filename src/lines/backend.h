@@ -38,8 +38,8 @@ typedef struct dp_backends {
 // Before a view: sets `on_device`. Fails only for DP_BACKEND_OPENCL.
 bool dp_backends_choose(dp_backends *backends, dp_backend wanted, dp_error *error);
 
-// As dp_extractor_prepare with dp_extractor_store_lines, and as dp_extract, on the chosen back end. False when memory
-// runs out or the device fails.
+// As dp_extractor_prepare with dp_extractor_ready_processor, and as dp_extract, on the chosen back end. False when
+// memory runs out or the device fails.
 bool dp_backends_prepare(dp_backends *backends, dp_extractor *extractor, const dp_world *world,
                          const dp_request *request, dp_workers workers);
 bool dp_backends_extract(dp_backends *backends, dp_extractor *extractor, size_t first, const dp_request *request,

@@ -41,6 +41,12 @@ static void set_family(dp_workspace *workspace, const dp_inputs *inputs, dp_line
     workspace->data.lighting = -1;
 }
 
+static void bind(const dp_extractor *extractor, dp_workspace *workspace, size_t surface, const dp_request *request) {
+    dp_workspace_bind(workspace, extractor->world->surfaces.items + surface, &extractor->surfaces[surface].inputs,
+                      request->options);
+    workspace->data.surface.slots = extractor->surfaces[surface].slots.tables;
+}
+
 // Lines are stored down to a lower floor than asked for, so that a zoom or a slider seldom finds them again.
 static bool store_lines(dp_extractor *extractor, size_t index, dp_line_type type, const dp_request *request) {
     dp_surface_lines *lines = extractor->surfaces + index;
@@ -58,7 +64,7 @@ static bool store_lines(dp_extractor *extractor, size_t index, dp_line_type type
                                 .inputs_version = lines->inputs.version};
     stored->segments.count = 0;
     search.for_any_view = true;
-    dp_workspace_bind(workspace, extractor->world->surfaces.items + index, &lines->inputs, request->options);
+    bind(extractor, workspace, index, request);
     set_family(workspace, &lines->inputs, type, stored->floor);
     dp_cull(workspace, false);
     return stored->valid = dp_search_surface(workspace, &search, &stored->segments);
@@ -101,8 +107,15 @@ bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const 
     return true;
 }
 
-bool dp_extractor_store_lines(dp_extractor *extractor, const dp_request *request) {
+bool dp_extractor_ready_processor(dp_extractor *extractor, const dp_request *request, dp_workers workers) {
     const dp_world *world = extractor->world;
+    // Slots cost more than they save in one view.
+    bool again = extractor->has_drawn;
+    extractor->has_drawn = true;
+    for (size_t i = 0; again && i < world->surfaces.count; i++)
+        if (world->surfaces.items[i].shaped &&
+            !dp_slots_make(&extractor->surfaces[i].slots, world->surfaces.items + i, workers))
+            return false;
     for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
         for (size_t i = 0; dp_wants(request, type) && is_stored(type, request->options) && i < world->surfaces.count;
              i++)
@@ -114,7 +127,7 @@ bool dp_extractor_aim(const dp_extractor *extractor, dp_workspace *workspace, si
                       const dp_view *view) {
     const dp_placement *placement = extractor->world->placements.items + index;
     const dp_surface *surface = extractor->world->surfaces.items + placement->surface;
-    dp_workspace_bind(workspace, surface, &extractor->surfaces[placement->surface].inputs, request->options);
+    bind(extractor, workspace, placement->surface, request);
     workspace->data.view = dp_viewpoint_from(view, surface, placement, request->hidden_lines != 0);
     return dp_workspace_light(workspace, extractor->world, placement, view, request->options);
 }
@@ -226,7 +239,7 @@ bool dp_extract(dp_extractor *extractor, size_t first, const dp_request *request
 void dp_extractor_free(dp_extractor *extractor) {
     const dp_world *world = extractor->world;
     for (size_t i = 0; extractor->surfaces && i < world->surfaces.count; i++) {
-        dp_pool_free(&extractor->surfaces[i].inputs.pool);
+        dp_pool_free(&extractor->surfaces[i].inputs.pool), dp_pool_free(&extractor->surfaces[i].slots.pool);
         for (int type = 0; type < DP_LINE_TYPE_COUNT; type++)
             dp_array_free(&extractor->surfaces[i].stored[type].segments);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lines/search.h"
+#include "lines/slots.h"
 
 // Segments of one family on one placement, in the placement's coordinates. Keys connect only within a run.
 typedef struct dp_run {
@@ -26,6 +27,7 @@ typedef struct dp_stored_lines {
 
 typedef struct dp_surface_lines {
     dp_inputs inputs;
+    dp_slots slots;
     dp_stored_lines stored[DP_LINE_TYPE_COUNT];
 } dp_surface_lines;
 
@@ -37,6 +39,7 @@ typedef struct dp_extractor {
     const dp_world *world;
     uint32_t generation;                    // changes when it is freed
     dp_stage_times *times;                  // NULL, or where to add the time of each stage
+    bool has_drawn;                         // on the processor
     dp_surface_lines *surfaces;             // for each surface
     struct dp_intersections *intersections; // once they are found
     size_t first, count;                    // the placements last searched
@@ -48,8 +51,8 @@ typedef struct dp_extractor {
 // runs out.
 bool dp_extractor_prepare(dp_extractor *extractor, const dp_world *world, const dp_request *request,
                           dp_workers workers);
-// And then, for the processor, finds the lines that do not depend on the view.
-bool dp_extractor_store_lines(dp_extractor *extractor, const dp_request *request);
+// And then what only the processor uses: slots, and the lines that do not depend on the view.
+bool dp_extractor_ready_processor(dp_extractor *extractor, const dp_request *request, dp_workers workers);
 // Searches the next placements from `first`.
 bool dp_extract(dp_extractor *extractor, size_t first, const dp_request *request, const dp_view *view,
                 dp_workers workers);

@@ -42,27 +42,45 @@ void dp_cull(dp_workspace *workspace, bool cull) {
     stop_clock(workspace, DP_STAGE_cull, start);
 }
 
-static dp_block_graph graph_of(const dp_surface *surface) {
-    return (dp_block_graph){surface->block_neighbor_starts, surface->block_neighbors};
+// Slots spare the processor a loop whose length it cannot foresee.
+static inline bool has_nearby(const dp_workspace *w, const uint8_t *flags, size_t block, int wanted) {
+    const dp_slot_tables *slots = &w->data.surface.slots;
+    if ((flags[block] & wanted) == wanted) return true;
+    if (!dp_has_slots(slots, block))
+        return is_flag_nearby((dp_block_graph){w->surface->block_neighbor_starts, w->surface->block_neighbors}, flags,
+                              block, wanted);
+    int all = 0;
+    for (int slot = 0; slot < DP_SLOTS; slot++) all |= flags[slots->blocks[block * DP_SLOTS + slot]];
+    return (all & wanted) == wanted;
 }
 
 static void widen(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     const job *j = context;
     for (size_t block = begin; block < end; block++)
-        j->to[block] = is_flag_nearby(graph_of(j->workspace->surface), j->from, block, DP_BLOCK_SEEN);
+        j->to[block] = has_nearby(j->workspace, j->from, block, DP_BLOCK_SEEN);
+}
+
+// A line needs a strong corner, so only vertices with one in their rings need values.
+static bool reaches_strong(const dp_workspace *w, size_t block) {
+    const dp_slot_tables *slots = &w->data.surface.slots;
+    if (w->summaries.strong[block] || !dp_has_slots(slots, block))
+        return has_nearby(w, w->summaries.flags, block, DP_CODE_STRONG);
+    int reached = 0;
+    for (size_t slot = block * DP_SLOTS; slot < (block + 1) * DP_SLOTS; slot++)
+        reached |= w->summaries.strong[slots->blocks[slot]] & slots->reached[slot];
+    return reached;
 }
 
 static void narrow(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
-    const job *j = context;
+    const dp_workspace *w = context;
     for (size_t block = begin; block < end; block++)
-        if (j->to[block])
-            j->to[block] = is_flag_nearby(graph_of(j->workspace->surface), j->from, block, DP_CODE_STRONG);
+        if (w->wanted[0][block]) w->wanted[0][block] = reaches_strong(w, block);
 }
 
 static void run_pass(dp_workspace *w, dp_pass pass, int rings, bool summarize) {
     double start = start_clock(w);
     dp_run_pass(w->workers.kernels, w->workers.threads, pass, &w->data, w->surface->block_count, w->wanted[rings],
-                summarize ? w->summaries : NULL);
+                summarize ? &w->summaries : NULL);
     stop_clock(w, pass, start);
 }
 
@@ -83,7 +101,7 @@ static void run_steps(job *j) {
     size_t blocks = w->surface->block_count;
     int rings = 0;
     choose_blocks(w, j->search);
-    memset(w->summaries, 0, blocks);
+    memset(w->summaries.flags, 0, blocks), memset(w->summaries.strong, 0, blocks * sizeof *w->summaries.strong);
     for (int i = 0; i < DP_MOST_STEPS; i++) {
         if (!family->steps[i].reads_ring) continue;
         j->from = w->wanted[rings], j->to = w->wanted[rings + 1], rings++;
@@ -92,8 +110,7 @@ static void run_steps(job *j) {
     if (family->shaded) run_pass(w, j->search->shading, rings, false);
     for (const dp_step *step = family->steps; step < family->steps + DP_MOST_STEPS && step->pass; step++) {
         rings -= step->reads_ring;
-        j->from = w->summaries, j->to = w->wanted[0];
-        if (step->only_strong) dp_parallel_for(w->workers.threads, blocks, BLOCKS_A_TASK, narrow, j);
+        if (step->only_strong) dp_parallel_for(w->workers.threads, blocks, BLOCKS_A_TASK, narrow, w);
         run_pass(w, step->pass, rings, true);
     }
     if (family->shaded && dp_next_lighting(&w->data, -1) < w->data.lamp_count)
@@ -119,126 +136,164 @@ static bool trace_candidate(const job *j, uint32_t triangle, int rules, dp_segme
     return true;
 }
 
-// Triangles or half-edges that passed the quick tests. They wait here while their memory is fetched.
+// Triangles or half-edges that passed the quick tests. What they need lies scattered, and waiting for it one at a time
+// would take longer than tracing them. So each step is taken for many at once, after asking for all that it will read.
 typedef struct candidates {
     uint32_t items[16 * DP_BATCH];
     size_t count;
     int edges; // the DP_EDGE_ flags of their blocks
+    // For contours: each one's glance.
+    uint8_t glance_of[16 * DP_BATCH];
+    dp_glance glances[DP_CHUNK];
 } candidates;
 
-static void prefetch_edge(const dp_fields *fields, uint32_t edge) {
-    uint32_t start = fields->triangles[edge], end = fields->triangles[dp_next_corner(edge)];
-    DP_PREFETCH(fields->points, start), DP_PREFETCH(fields->points, end), DP_PREFETCH(fields->welded, start),
-        DP_PREFETCH(fields->welded, end);
-    DP_PREFETCH(fields->points, fields->triangles[dp_previous_corner(edge)]);
-    DP_PREFETCH(fields->points, fields->triangles[dp_previous_corner(fields->twins[edge])]);
-}
-
-static bool trace_waiting(const job *j, candidates *waiting, dp_segments *found) {
+static bool trace_fields(const job *j, const candidates *waiting, dp_segments *found) {
     const dp_pass_data *data = &j->workspace->data;
+    const dp_fields *fields = &data->surface;
     int rules = j->search->rules | (waiting->edges & DP_EDGE_MACHINED ? DP_TRACE_MACHINED : 0);
-    size_t count = waiting->count;
-    waiting->count = 0;
-    if (j->search->family->kind == DP_FAMILY_FIELD) {
-        for (size_t i = 0; i < count; i++)
-            if (!trace_candidate(j, waiting->items[i], rules, found)) return false;
-        return true;
-    }
-    if (!dp_array_reserve(found, found->count + count)) return false;
-    for (size_t i = 0; i < count; i++) {
-        prefetch_edge(&data->surface, waiting->items[i + 8 < count ? i + 8 : i]);
-        found->count += trace_contour(&data->surface, &data->view, waiting->items[i], found->items + found->count);
-    }
+    const float *strength = rules & DP_TRACE_AS_SEEN ? data->shade : data->strength,
+                *bend = rules & DP_TRACE_BEND ? fields->k1 : strength;
+    const uint32_t *items = waiting->items;
+    for (size_t i = 0; i < waiting->count; i++) DP_PREFETCH(fields->triangles, 3 * items[i] + 1);
+    for (size_t i = 0; i < waiting->count; i++)
+        for (int k = 0; k < 3; k++) {
+            uint32_t vertex = fields->triangles[3 * items[i] + k];
+            DP_PREFETCH(fields->points, vertex), DP_PREFETCH(data->value, vertex), DP_PREFETCH(strength, vertex),
+                DP_PREFETCH(bend, vertex);
+        }
+    for (size_t i = 0; i < waiting->count; i++)
+        if (!trace_candidate(j, items[i], rules, found)) return false;
     return true;
 }
 
-static bool may_hold_field_line(const job *j, size_t block) {
-    const dp_workspace *w = j->workspace;
-    int needs = j->search->rules & (DP_TRACE_UNORIENTED | DP_TRACE_LEVELS) ? DP_CODE_STRONG : DP_CODE_FLAGS;
-    return w->wanted[0][block] && is_flag_nearby(graph_of(w->surface), w->summaries, block, needs);
+DP_KERNEL void prefetch_edges(const dp_fields *fields, const uint32_t *edges, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        DP_PREFETCH(fields->edges, edges[i]), DP_PREFETCH(fields->triangles, edges[i]),
+            DP_PREFETCH(fields->triangles, fields->twins[edges[i]]);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t *corners = fields->triangles + edges[i] - edges[i] % 3, twin = fields->twins[edges[i]];
+        for (int k = 0; k < 3; k++) DP_PREFETCH(fields->points, corners[k]);
+        DP_PREFETCH(fields->welded, fields->triangles[edges[i]]),
+            DP_PREFETCH(fields->welded, fields->triangles[dp_next_corner(edges[i])]);
+        if (twin != DP_NO_TWIN) DP_PREFETCH(fields->points, fields->triangles[dp_previous_corner(twin)]);
+    }
 }
 
-static void prefetch_block(const job *j, size_t block, const uint32_t *listed, size_t count) {
+static bool trace_folds(const job *j, candidates *waiting, dp_segments *found) {
     const dp_pass_data *data = &j->workspace->data;
     const dp_fields *fields = &data->surface;
-    size_t first = block * DP_BLOCK;
-    for (size_t i = 0; i < DP_BLOCK; i += 5) DP_PREFETCH(fields->points, first + i);
-    if (j->search->family->kind == DP_FAMILY_CONTOUR) {
-        DP_PREFETCH(fields->welded, first);
-        for (size_t i = 0; i < count; i++)
-            DP_PREFETCH(fields->edges, listed[i]), DP_PREFETCH(fields->triangles, listed[i]),
-                DP_PREFETCH(fields->triangles, fields->twins[listed[i]]);
-        return;
+    uint32_t *edges = waiting->items;
+    bool twisted = waiting->edges & DP_EDGE_TWISTED;
+    size_t owned = 0, count = 0;
+    for (size_t i = 0; i < waiting->count; i++) DP_PREFETCH(fields->twins, edges[i]);
+    for (size_t i = 0; i < waiting->count; i++) {
+        DP_PREFETCH(fields->facets, fields->twins[edges[i]] / 3);
+        edges[owned] = edges[i], waiting->glance_of[owned] = waiting->glance_of[i],
+        owned += owns_edge(fields, edges[i]);
     }
-    DP_PREFETCH(data->value, first),
-        DP_PREFETCH(j->search->rules & DP_TRACE_AS_SEEN ? data->shade : data->strength, first);
-    if (j->search->rules & DP_TRACE_BEND) DP_PREFETCH(fields->k1, first);
-    if (j->search->rules & DP_TRACE_OFF_CONTOUR)
-        DP_PREFETCH(fields->normal.x, first), DP_PREFETCH(fields->normal.y, first),
-            DP_PREFETCH(fields->normal.z, first);
+    for (size_t i = 0; i < owned; i++)
+        edges[count] = edges[i],
+        count += twisted | edge_may_fold(fields, edges[i], waiting->glances[waiting->glance_of[i]]);
+    prefetch_edges(fields, edges, count);
+    if (!dp_array_reserve(found, found->count + count)) return false;
+    for (size_t i = 0; i < count; i++)
+        found->count += trace_contour(fields, &data->view, edges[i], found->items + found->count);
+    return true;
 }
 
-static bool search_block(const job *j, size_t block, candidates *waiting, dp_segments *found) {
+static bool trace_edges(const job *j, const candidates *waiting, dp_segments *found) {
+    const dp_pass_data *data = &j->workspace->data;
+    prefetch_edges(&data->surface, waiting->items, waiting->count);
+    if (!dp_array_reserve(found, found->count + waiting->count)) return false;
+    for (size_t i = 0; i < waiting->count; i++)
+        found->count += trace_marked_edge(&data->surface, &data->view, waiting->items[i], j->search->folds_drawn,
+                                          found->items + found->count);
+    return true;
+}
+
+static bool trace_waiting(const job *j, candidates *waiting, dp_segments *found) {
+    dp_family_kind kind = j->search->family->kind;
+    bool ok = kind == DP_FAMILY_FIELD     ? trace_fields(j, waiting, found)
+              : kind == DP_FAMILY_CONTOUR ? trace_folds(j, waiting, found)
+                                          : trace_edges(j, waiting, found);
+    waiting->count = 0;
+    return ok;
+}
+
+static bool may_hold_line(const job *j, size_t block) {
+    const dp_workspace *w = j->workspace;
+    const dp_family *family = j->search->family;
+    if (family->kind == DP_FAMILY_CONTOUR) return w->culled[block] & DP_BLOCK_FOLDS;
+    if (family->kind == DP_FAMILY_EDGES)
+        return w->surface->block_edges[block] & family->edges && w->culled[block] & DP_BLOCK_ON_PAGE;
+    // Where values turn with directions, their signs say nothing.
+    int needs = j->search->rules & (DP_TRACE_UNORIENTED | DP_TRACE_LEVELS) ? DP_CODE_STRONG : DP_CODE_FLAGS;
+    return w->wanted[0][block] && has_nearby(w, w->summaries.flags, block, needs);
+}
+
+// Asks for what the quick tests will read.
+DP_KERNEL void prefetch_triangles(const job *j, size_t block) {
+    const dp_pass_data *data = &j->workspace->data;
+    const dp_fields *fields = &data->surface;
+    size_t first = j->workspace->surface->block_triangles[block],
+           end = j->workspace->surface->block_triangles[block + 1];
+    if (j->search->family->kind == DP_FAMILY_CONTOUR) {
+        for (size_t t = first; t < end + 16; t += 16) DP_PREFETCH(fields->facets, t);
+    } else if (j->search->family->kind == DP_FAMILY_FIELD) {
+        DP_PREFETCH(data->code, block * DP_BLOCK);
+        if (fields->slots.blocks) DP_PREFETCH(fields->slots.blocks, block * DP_SLOTS);
+        for (int k = 0; fields->slots.blocks && k < 3; k++)
+            DP_PREFETCH(fields->slots.corners[k], first), DP_PREFETCH(fields->slots.corners[k], end);
+        for (size_t corner = 3 * first; !fields->slots.blocks && corner < 3 * end; corner += 16)
+            DP_PREFETCH(fields->triangles, corner);
+    }
+}
+
+static size_t find_marked(const dp_fields *fields, int wanted, uint32_t begin, uint32_t end, uint32_t *found) {
+    size_t count = 0;
+    for (uint32_t edge = 3 * begin; edge < 3 * end; edge++)
+        found[count] = edge, count += is_marked(fields, edge, wanted);
+    return count;
+}
+
+// `number` is the block's place among those of its chunk.
+static bool search_block(const job *j, size_t block, size_t number, candidates *waiting, dp_segments *found) {
     const dp_workspace *w = j->workspace;
     const dp_surface *surface = w->surface;
-    bool contour = j->search->family->kind == DP_FAMILY_CONTOUR;
-    dp_glance glance = {0};
-    if (contour)
-        glance = glance_from(&w->data.view, dp_vector_at(surface->bounds.center, block), surface->bounds.radius[block]);
+    const dp_family *family = j->search->family;
+    if (family->kind == DP_FAMILY_CONTOUR)
+        waiting->glances[number] =
+            glance_from(&w->data.view, dp_vector_at(surface->bounds.center, block), surface->bounds.radius[block]);
     for (uint32_t first = surface->block_triangles[block], end = surface->block_triangles[block + 1]; first < end;
          first += DP_BATCH) {
         if (waiting->count + 3 * DP_BATCH >= DP_COUNT_OF(waiting->items) && !trace_waiting(j, waiting, found))
             return false;
         uint32_t last = end - first < DP_BATCH ? end : first + DP_BATCH, *listed = waiting->items + waiting->count;
-        size_t count = contour ? w->workers.kernels->find_folds(&surface->fields, glance,
-                                                                w->culled[block] & DP_BLOCK_INSIDE, first, last, listed)
-                               : w->workers.kernels->find_candidates(&w->data, j->search->rules, first, last, listed);
-        if (count) prefetch_block(j, block, listed, count);
+        size_t count;
+        if (family->kind == DP_FAMILY_FIELD) {
+            count = w->workers.kernels->find_candidates(&w->data, j->search->rules, block, first, last, listed);
+        } else if (family->kind == DP_FAMILY_CONTOUR) {
+            count = w->workers.kernels->find_folds(&surface->fields, waiting->glances[number],
+                                                   w->culled[block] & DP_BLOCK_INSIDE, first, last, listed);
+            memset(waiting->glance_of + waiting->count, (int)number, 3 * DP_BATCH);
+        } else {
+            count = find_marked(&surface->fields, family->edges, first, last, listed);
+        }
         waiting->count += count, waiting->edges |= surface->block_edges[block];
     }
     return true;
 }
 
-// Starts fetching what the quick tests will read.
-static void prefetch_triangles(const job *j, size_t block) {
-    const dp_surface *surface = j->workspace->surface;
-    bool contour = j->search->family->kind == DP_FAMILY_CONTOUR;
-    size_t first = surface->block_triangles[block], end = surface->block_triangles[block + 1];
-    for (size_t corner = 3 * first; corner < 3 * end; corner += 16)
-        DP_PREFETCH(contour ? surface->fields.twins : surface->fields.triangles, corner);
-    for (size_t t = first; contour && t < end + 16; t += 16) DP_PREFETCH(surface->fields.facets, t);
-    if (!contour) DP_PREFETCH(j->workspace->data.code, block * DP_BLOCK);
-}
-
 static bool search_blocks(const job *j, size_t begin, size_t end, dp_segments *found) {
-    enum { AHEAD = 4 };
     uint32_t blocks[DP_CHUNK];
     size_t count = 0;
-    for (size_t block = begin; block < end; block++) {
-        blocks[count] = block;
-        count += j->search->family->kind == DP_FAMILY_CONTOUR ? !!(j->workspace->culled[block] & DP_BLOCK_FOLDS)
-                                                              : may_hold_field_line(j, block);
-    }
+    for (size_t block = begin; block < end; block++) blocks[count] = block, count += may_hold_line(j, block);
+    for (size_t i = 0; i < count; i++) prefetch_triangles(j, blocks[i]);
     candidates waiting;
     waiting.count = waiting.edges = 0;
-    for (size_t i = 0; i < count + AHEAD; i++) {
-        if (i < count) prefetch_triangles(j, blocks[i]);
-        if (i >= AHEAD && !search_block(j, blocks[i - AHEAD], &waiting, found)) return false;
-    }
+    for (size_t i = 0; i < count; i++)
+        if (!search_block(j, blocks[i], i, &waiting, found)) return false;
     return trace_waiting(j, &waiting, found);
-}
-
-static bool trace_marked_edges(const job *j, size_t block, dp_segments *found) {
-    const dp_workspace *w = j->workspace;
-    int wanted = j->search->family->edges;
-    if (!(w->surface->block_edges[block] & wanted) || !(w->culled[block] & DP_BLOCK_ON_PAGE)) return true;
-    for (uint32_t edge = 3 * w->surface->block_triangles[block]; edge < 3 * w->surface->block_triangles[block + 1];
-         edge++) {
-        if (!dp_array_reserve(found, found->count + 1)) return false;
-        found->count += trace_marked_edge(&w->data.surface, &w->data.view, edge, wanted, j->search->folds_drawn,
-                                          found->items + found->count);
-    }
-    return true;
 }
 
 // Culling leaves some of these and not others, and they would change where chains start and which way they run.
@@ -254,12 +309,8 @@ static void trace_chunk(void *context, size_t begin, size_t end, DP_UNUSED int w
     job *j = context;
     dp_segments *chunk = j->workspace->chunks + begin / DP_CHUNK,
                 found = *chunk; // a copy, so that threads share no cache line
-    dp_family_kind kind = j->search->family->kind;
-    bool ok = true;
     found.count = 0;
-    if (kind != DP_FAMILY_EDGES) ok = search_blocks(j, begin, end, &found);
-    for (size_t block = begin; kind == DP_FAMILY_EDGES && ok && block < end; block++)
-        ok = trace_marked_edges(j, block, &found);
+    bool ok = search_blocks(j, begin, end, &found);
     if (!j->search->for_any_view) drop_off_page(&j->workspace->data.view, &found);
     *chunk = found;
     if (!ok) j->failed = true;

@@ -20,7 +20,7 @@ bool dp_workspace_reserve(dp_workspace *workspace, size_t blocks) {
                                      .across_v = second.y,
                                      .shade = second.z};
     workspace->culled = dp_pool_new(pool, uint8_t, blocks + DP_BLOCK);
-    workspace->summaries = dp_pool_new(pool, uint8_t, blocks);
+    workspace->summaries = (dp_summaries){dp_pool_new(pool, uint8_t, blocks), dp_pool_new(pool, uint16_t, blocks)};
     for (int i = 0; i <= DP_MOST_RINGS; i++) workspace->wanted[i] = dp_pool_new(pool, uint8_t, blocks);
     workspace->chunks = dp_pool_new(pool, dp_segments, dp_chunk_count(blocks));
     workspace->block_room = pool->failed ? 0 : blocks;

@@ -23,7 +23,7 @@ typedef struct dp_workspace {
     // For each block.
     uint8_t *culled;                    // DP_BLOCK_ flags
     uint8_t *wanted[DP_MOST_RINGS + 1]; // where lines may be, and within one and two rings of that
-    uint8_t *summaries;                 // DP_CODE_ flags
+    dp_summaries summaries;
 
     dp_segments *chunks;
 

@@ -142,8 +142,28 @@ TEST(earlier_drawings_change_nothing) {
     dp_scene_destroy(scene);
 }
 
+// From its second view a model reads neighbours by slots, but for blocks with too many: here, around a cone's tip.
+TEST(later_views_draw_what_the_first_does) {
+    shape cone = cylinder(0.8, 0.3, 600, 2, true);
+    cone.positions[3 * cone.vertex_count - 1] += 0.2;
+    move_shape(&cone, (d3){2, 0, 0});
+    dp_scene *scene = scene_of(lumpy_ball(40));
+    add_shape(scene, "cone", cone);
+    dp_model *model = dp_model_create(scene, NULL, NULL);
+    dp_options options =
+        options_from("lines=apparent-ridge,pel,suggestive-contour,principal-highlight,isophote raw=on detail=1");
+    dp_drawing first = draw_model(model, scene, &options), second = draw_model(model, scene, &options);
+    assert_true(first.stroke_count > 20 && same_drawing(&first, &second));
+    assert_int_equal(first.report.segments, second.report.segments);
+    dp_drawing_free(&first), dp_drawing_free(&second);
+    dp_options_free(&options);
+    dp_model_destroy(model);
+    dp_scene_destroy(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(later_views_draw_what_the_first_does),
         cmocka_unit_test(instruction_sets_and_threads_change_nothing),
         cmocka_unit_test(culling_changes_nothing),
         cmocka_unit_test(earlier_drawings_change_nothing),

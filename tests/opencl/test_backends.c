@@ -52,6 +52,7 @@ TEST(every_family_and_shading_is_the_same_on_a_still_model) {
     assert_same(&p, "lines=" FIELDS " cull=off");
     assert_same(&p, "lines=" FIELDS " eye=0.7,0.6,1.3 target=0.6,0.3,0 fov=50");
     assert_same(&p, "lines=" FIELDS " threshold=0 smooth=0 " LAMPS);
+    assert_same(&p, "lines=pel,laplacian smooth=0.02");
     assert_same(&p, "crease-angle=20");
     free_pair(&p);
 }
@@ -120,6 +121,15 @@ TEST(an_assembly_waits_once_for_each_batch_of_placements) {
     assert_in_range(mock.calls[MOCK_LAUNCH], 12, 14);
     assert_true(try_drawing(&p, "eye=0,0,50 target=0,0,99"));
     assert_int_equal(p.drawn.stroke_count, 0);
+    free_pair(&p);
+}
+
+TEST(a_batch_of_large_placements_ends_early) {
+    dp_scene *scene = dp_scene_create(NULL);
+    add_copies(scene, lumpy_ball(100), 72, 0); // 4.3 million vertices
+    pair p = pair_of(scene);
+    assert_same(&p, "lines=contour size=200x150");
+    assert_true(p.device->extractor.first > 0);
     free_pair(&p);
 }
 
@@ -195,6 +205,7 @@ int main(void) {
         cmocka_unit_test(every_family_and_shading_is_the_same_on_a_deforming_model),
         cmocka_unit_test(a_model_follows_any_order_of_options_poses_and_back_ends),
         cmocka_unit_test(an_assembly_waits_once_for_each_batch_of_placements),
+        cmocka_unit_test(a_batch_of_large_placements_ends_early),
         cmocka_unit_test(a_view_sends_a_camera_and_reads_back_little_more_than_its_segments),
         cmocka_unit_test(segments_that_overflow_their_buffer_make_it_grow),
         cmocka_unit_test(a_pose_sends_its_points_alone_and_allocates_nothing),

@@ -29,8 +29,8 @@ bool dp_gpu_check(dp_gpu *gpu, cl_int status, const char *doing) {
 
 static void CL_CALLBACK take_notice(const char *text, __attribute__((unused)) const void *details,
                                     __attribute__((unused)) size_t size, void *context) {
-    dp_gpu *gpu = context;
-    if (!atomic_compare_exchange_strong(&gpu->notice_state, &(int){NO_NOTICE}, WRITING_NOTICE)) return;
+    dp_gpu *gpu = context; // a driver has been seen to lose it
+    if (!gpu || !atomic_compare_exchange_strong(&gpu->notice_state, &(int){NO_NOTICE}, WRITING_NOTICE)) return;
     snprintf(gpu->notice, sizeof gpu->notice, "%.*s", (int)strcspn(text, "\n"), text);
     atomic_store(&gpu->notice_state, HAS_NOTICE);
 }

@@ -113,10 +113,11 @@ static void visit_surface(walk *w, const dp_surface *surface, const dp_inputs *i
 
 // The kinds of array that the host has changed since they were sent.
 static int changes(const dp_mirrored_surface *held, const dp_surface *surface, const dp_inputs *inputs) {
-    if (held->inputs_revision != inputs->revision) return SHAPE | INPUTS | BLURS;
-    if (surface->stale) return 0;
-    if (held->stale || held->version != surface->version) return SHAPE | INPUTS;
-    return held->inputs_version != inputs->version ? INPUTS : 0;
+    int kinds = (held->smoothing != surface->smoothing ? SHAPE | BLURS : 0) |
+                (held->inputs_revision != inputs->revision ? INPUTS | BLURS : 0);
+    if (surface->stale) return kinds;
+    if (held->stale || held->version != surface->version) return kinds | SHAPE | INPUTS;
+    return kinds | (held->inputs_version != inputs->version ? INPUTS : 0);
 }
 
 // Lays the heap out, and says whether any array has moved.
@@ -182,7 +183,7 @@ bool dp_mirror_update(dp_mirror *mirror, dp_gpu *gpu, const dp_extractor *extrac
         held->to_pose = surfaces[i].stale && (held->to_pose || held->version != surfaces[i].version ||
                                               held->inputs_version != inputs->version || wanted & ~held->inputs_wanted);
         if (held->to_pose) held->inputs_wanted = wanted;
-        held->version = surfaces[i].version, held->stale = surfaces[i].stale;
+        held->version = surfaces[i].version, held->stale = surfaces[i].stale, held->smoothing = surfaces[i].smoothing;
         held->inputs_version = inputs->version, held->inputs_revision = inputs->revision;
     }
     return dp_mirror_pose(mirror, gpu, extractor, request);

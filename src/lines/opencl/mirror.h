@@ -9,6 +9,7 @@ typedef struct dp_mirrored_surface {
     int edges; // the DP_EDGE_ flags of all its triangles
     // What it was last made from.
     uint32_t version, inputs_version, inputs_revision, inputs_wanted;
+    float smoothing;
     bool stale;
     bool to_pose; // it is `stale`, and the device has yet to follow
 } dp_mirrored_surface;
