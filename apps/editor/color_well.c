@@ -13,19 +13,20 @@ static const char *const PAPERS[SWATCHES] = {"#ffffff", "#fbf8f0", "#fdf6e3", "#
 struct color_well {
     GtkWidget *button, *swatch, *chooser;
     char *color;
+    GdkRGBA usual; // clear if it is not known
     void (*chosen)(const char *color, void *data);
     void *data;
 };
 
-// A stroke across it stands for the style's own colour.
+// A stroke across it stands for the style's own colour, where that is not known.
 static void draw_swatch(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gpointer data) {
     const color_well *well = data;
-    GdkRGBA color = {1, 1, 1, 1};
+    GdkRGBA color = well->usual;
     if (well->color) gdk_rgba_parse(&color, well->color);
     cairo_rectangle(cairo, 0.5, 0.5, width - 1, height - 1);
     gdk_cairo_set_source_rgba(cairo, &color);
     cairo_fill_preserve(cairo);
-    if (!well->color) cairo_move_to(cairo, 0.5, height - 0.5), cairo_line_to(cairo, width - 0.5, 0.5);
+    if (color.alpha == 0) cairo_move_to(cairo, 0.5, height - 0.5), cairo_line_to(cairo, width - 0.5, 0.5);
     cairo_set_source_rgba(cairo, 0.45, 0.45, 0.45, 0.8);
     cairo_set_line_width(cairo, 1);
     cairo_stroke(cairo);
@@ -101,4 +102,8 @@ void color_well_show(color_well *of, const char *color) {
     if (color) gdk_rgba_parse(&parsed, color);
     if (of->chooser && color && !gtk_widget_get_mapped(of->chooser))
         gtk_color_chooser_set_rgba(GTK_COLOR_CHOOSER(of->chooser), &parsed);
+}
+
+void color_well_show_usual(color_well *of, const GdkRGBA *color) {
+    if (!gdk_rgba_equal(color, &of->usual)) of->usual = *color, gtk_widget_queue_draw(of->swatch);
 }

@@ -122,6 +122,11 @@ static const char *tool_name(void) {
     return tool_current()->name;
 }
 
+static void take_tool(const char *name) {
+    gestures_cancel(), tool_choose(name);
+    if (tool_current()->role != TOOL_TURNS) annotate_select(0);
+}
+
 static void quit(void) {
     files_leave_then(window_quit);
 }
@@ -151,7 +156,7 @@ static const command COMMANDS[] = {
     {"undo", can_undo, .run = undo, .settles = true},
     {"redo", can_redo, .run = redo, .settles = true},
     {"escape", always, .run = escape, .urgent = true},
-    {"tool", is_open, .run_with = tool_choose, .chosen = tool_name},
+    {"tool", is_open, .run_with = take_tool, .chosen = tool_name},
     {"brush", is_open, .run_by = resize_brush},
     {"delete", has_selection, .run = annotate_delete},
     {"visit", has_selection, .run = annotate_visit},

@@ -101,6 +101,17 @@ static void locate(const studio *in, const dp_options *options, frame *made) {
     }
 }
 
+static GdkRGBA color_of(const uint8_t *rgb) {
+    return (GdkRGBA){(float)rgb[0] / 255, (float)rgb[1] / 255, (float)rgb[2] / 255, 1};
+}
+
+static void note_colors(const dp_drawing *drawing, frame *made) {
+    const dp_stroke *top = NULL;
+    for (size_t i = 0; i < drawing->stroke_count; i++)
+        if (!drawing->strokes[i].annotation && (!top || drawing->strokes[i].type < top->type)) top = drawing->strokes + i;
+    made->paper = color_of(drawing->ground), made->ink = color_of(top ? top->color : (uint8_t[3]){0});
+}
+
 static bool draw(studio *in, dp_options *options, frame *made, dp_error *error) {
     double start = now_ms();
     options->time = made->time;
@@ -113,7 +124,7 @@ static bool draw(studio *in, dp_options *options, frame *made, dp_error *error) 
     if (!dp_stream_draw(in->stream, &bare, &made->camera, &in->drawing, error)) return false;
     made->find_ms = now_ms() - start, made->strokes = in->drawing.stroke_count;
     if (!paint(in, options, made, error)) return false;
-    locate(in, options, made);
+    locate(in, options, made), note_colors(&in->drawing, made);
     made->paint_ms = now_ms() - start - made->find_ms;
     return true;
 }

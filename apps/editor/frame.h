@@ -35,6 +35,7 @@ typedef struct frame {
     int page_width, page_height;
     GdkTexture *texture;
     size_t strokes;
+    GdkRGBA paper, ink; // the latter of the topmost family
     GArray *marks;
     GArray *lights;     // the dp_spot of each one's region
     size_t film_frames; // how many the animation has; 0 if this frame does not say

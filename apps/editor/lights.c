@@ -64,7 +64,9 @@ void lights_put(int index, const dp_light *light, const char *step_name, change 
         document->options.lights[index] = *light;
     else if (!dp_options_add_light(&document->options, light, &error))
         return notice_error(error.message), dp_document_destroy(document);
+    bool mattered = lights_matter();
     project_commit(document, step_name, kind);
+    if (lights_matter() && !mattered) notice("Lights shape photic extremum lines, so those are drawn now.");
     if (!lights_matter()) notice_with("None of these lines depends on light.", "Draw Photic Lines", "win.photic");
 }
 

@@ -26,7 +26,7 @@ static bool same_order(const order *a, const order *b) {
 
 static void fail(const job *finished, const order *failed) {
     if (finished->error.status != DP_ERROR_CANCELLED)
-        notice_failure(finished->error.message);
+        (failed->film_frame == NO_FILM_FRAME ? notice_failure : notice_error)(finished->error.message);
     else if (failed->revision == project_revision() && project_step_name(-1))
         project_step(-1);
     else

@@ -24,6 +24,9 @@ int main(int argc, char **argv) {
     setlocale(LC_ALL, "");
     g_set_prgname("drypoint-editor"), g_set_application_name("drypoint");
     given = parse_arguments(argv);
+    // With no graphics card, GTK would emulate OpenGL, which takes five times as long as its plain renderer.
+    if (!g_file_test("/dev/dri", G_FILE_TEST_EXISTS) && !g_file_test("/dev/nvidiactl", G_FILE_TEST_EXISTS))
+        g_setenv("GSK_RENDERER", "cairo", FALSE);
     if (!gtk_init_check()) {
         fputs("drypoint: the editor needs a display, and none could be opened; drypoint draw needs none\n", stderr);
         return STATUS_FAILED;

@@ -17,6 +17,11 @@ static inline bool is_region(dp_annotation_kind kind) {
     return kind == DP_ANNOTATION_DETAIL || kind == DP_ANNOTATION_SMOOTH;
 }
 
+// Whether its tool is a brush with a size, and not a pen.
+static inline bool is_broad(dp_annotation_kind kind) {
+    return is_region(kind) || kind == DP_ANNOTATION_ERASE;
+}
+
 // Roughly, for wet ink and lists. The width is in dots.
 GdkRGBA nib_color(const nib *of);
 double nib_width(const nib *of);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const GdkRGBA SELECTED = {0.21f, 0.52f, 0.89f, 0.4f}, MORE = {0.93f, 0.6f, 0.1f, 0.2f},
+static const GdkRGBA SELECTED = {0.21f, 0.52f, 0.89f, 0.9f}, MORE = {0.93f, 0.6f, 0.1f, 0.2f},
                      LESS = {0.2f, 0.6f, 0.65f, 0.2f}, RUBBED = {0.9f, 0.35f, 0.45f, 0.22f},
                      LAMP = {0.98f, 0.72f, 0.1f, 1}, RIM = {0.62f, 0.42f, 0.02f, 0.9f};
 
@@ -48,7 +48,14 @@ static void draw_mark(cairo_t *cairo, const mark *drawn, const dp_annotation *an
         cairo_line_to(cairo, spot->x, spot->y);
         last = spot;
     }
-    stroke(cairo, color, width);
+    if (color != &SELECTED) return stroke(cairo, color, width);
+    // Hollow, so that the line's own colour shows.
+    gdk_cairo_set_source_rgba(cairo, color);
+    cairo_set_line_width(cairo, width + 3 * pixel);
+    cairo_stroke_preserve(cairo);
+    cairo_set_operator(cairo, CAIRO_OPERATOR_DEST_OUT);
+    stroke(cairo, &(GdkRGBA){0, 0, 0, 0.9f}, width);
+    cairo_set_operator(cairo, CAIRO_OPERATOR_OVER);
 }
 
 // Erasures and regions have no ink of their own, so their tool shows where they are.
@@ -58,18 +65,19 @@ static void draw_marks(cairo_t *cairo, const frame *shown, double pixel) {
         const mark *each = &g_array_index(shown->marks, mark, i);
         const dp_annotation *annotation = dp_annotations_find(project_document()->annotations, each->id);
         if (!annotation) continue;
-        GdkRGBA color = each->id == annotate_selected() ? SELECTED : *tint_of(annotation->kind, annotation->amount);
-        color.alpha *= is_region(annotation->kind) || each->id != annotate_selected() ? 0.5f : 1;
-        if (each->id == annotate_selected() || (with->role == TOOL_ANNOTATES && with->kind == annotation->kind &&
-                                                (is_region(with->kind) || with->kind == DP_ANNOTATION_ERASE)))
-            draw_mark(cairo, each, annotation, &color, pixel);
+        GdkRGBA tint = each->id == annotate_selected() ? SELECTED : *tint_of(annotation->kind, annotation->amount);
+        tint.alpha = each->id == annotate_selected() ? 0.22f : 0.11f;
+        if (each->id == annotate_selected())
+            draw_mark(cairo, each, annotation, is_region(annotation->kind) ? &tint : &SELECTED, pixel);
+        else if (with->role == TOOL_ANNOTATES && with->kind == annotation->kind && is_broad(with->kind))
+            draw_mark(cairo, each, annotation, &tint, pixel);
     }
 }
 
 static void draw_wet_ink(cairo_t *cairo, const wet_ink *ink, double dot) {
     const dp_page_point *points = (const dp_page_point *)ink->points->data;
     const tool *with = ink->tool;
-    bool broad = is_region(with->kind) || with->kind == DP_ANNOTATION_ERASE;
+    bool broad = is_broad(with->kind);
     GdkRGBA color = nib_color(&with->nib);
     for (guint i = 0; i < ink->points->len; i++) {
         if (!broad) cairo_move_to(cairo, points[i - (i > 0)].x, points[i - (i > 0)].y);
@@ -102,7 +110,10 @@ static void draw_lamp(cairo_t *cairo, const dial *lamp, double pixel) {
 void overlays_draw(cairo_t *cairo, const frame *shown, double pixel) {
     cairo_set_line_cap(cairo, CAIRO_LINE_CAP_ROUND);
     cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+    // A layer of their own, from which a part can be rubbed out.
+    if (annotate_selected()) cairo_push_group(cairo);
     draw_marks(cairo, shown, pixel);
+    if (annotate_selected()) cairo_pop_group_to_source(cairo), cairo_paint(cairo);
     double dot = fmax(MIN(shown->page_width, shown->page_height) / 1080.0, 0.5);
     for (guint i = 0; i < annotate_wet_ink()->len; i++) draw_wet_ink(cairo, annotate_wet_ink()->pdata[i], dot);
     dial lamp;

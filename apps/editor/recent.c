@@ -13,6 +13,7 @@ void recent_add(const char *path) {
                           .app_name = "drypoint",
                           .app_exec = "drypoint-editor %f"};
     gtk_recent_manager_add_full(gtk_recent_manager_get_default(), uri, &data);
+    g_signal_emit_by_name(gtk_recent_manager_get_default(), "changed"); // writes the list now, before any quitting
 }
 
 static int later_first(gconstpointer a, gconstpointer b) {

@@ -52,6 +52,9 @@ bool settings_commit(dp_document *document, const char *name, const char *value,
         announce();
         return false;
     }
+    // The usual families depend on the underlay too, but a glance at the shading must not change the lines.
+    uint32_t lines = dp_options_lines(&project_document()->options);
+    if (strcmp(name, "underlay") == 0 && dp_options_lines(options) != lines) options->lines = lines;
     g_autofree char *title = settings_title(name);
     project_commit(document, title, kind);
     return true;

@@ -22,7 +22,9 @@ GtkWidget *scrolling(GtkWidget *content) {
 static GtkWidget *drawing_page(void) {
     sidebar.alpha = control_named("alpha"), sidebar.gamma = control_named("gamma");
     sidebar.coarseness = control_named("coarseness");
-    GtkWidget *page = box_of(GTK_ORIENTATION_VERTICAL, 0, with_class(control_named("detail"), "foremost"),
+    GtkWidget *detail = with_class(control_named("detail"), "foremost");
+    g_object_set(gtk_widget_get_first_child(detail), "width-request", -1, "wrap", FALSE, NULL);
+    GtkWidget *page = box_of(GTK_ORIENTATION_VERTICAL, 0, detail,
                              control_named("lines"), heading("Shading and light"), control_named("shading"),
                              sidebar.alpha, sidebar.gamma, sidebar.coarseness, light_panel_new(), heading("Style"),
                              style_panel_new(), control_named("line-width"), control_named("hidden"), heading("Page"),

@@ -30,12 +30,16 @@ static vec model_up(void) {
 bool steer_camera(dp_camera *camera) {
     if (!live_frame()) return false;
     const dp_options *options = &project_document()->options;
-    *camera = live_frame()->camera;
-    // The picture may lag behind the hand.
-    if (live_frame()->order.revision == project_revision() || isnan(options->eye[0] + options->target[0])) return true;
+    *camera = *live_resting_camera();
+    // The picture may lag behind the hand, or show another moment.
+    const order *shown = &live_frame()->order;
+    bool current = shown->revision == project_revision() && shown->film_frame == NO_FILM_FRAME;
+    if (current || isnan(options->eye[0] + options->target[0])) return true;
     memcpy(camera->eye, options->eye, sizeof camera->eye);
     memcpy(camera->target, options->target, sizeof camera->target);
-    vec_put(camera->up, isnan(options->up[0]) ? model_up() : vec_of(options->up));
+    vec up = isnan(options->up[0]) ? model_up() : vec_of(options->up);
+    vec back = vec_unit(vec_mix(1, vec_of(camera->eye), -1, vec_of(camera->target)));
+    if (vec_length(vec_cross(up, back)) > 1e-6) vec_put(camera->up, up);
     memcpy(camera->shift, options->shift, sizeof camera->shift), camera->stretch = options->stretch;
     if (options->ortho_height > 0 || !(options->ortho || options->scale > 0))
         camera->ortho_height = fmax(options->ortho_height, 0), camera->fov = options->fov;

@@ -1,5 +1,6 @@
 // The presets, a style from a file, and the colours of ink and paper.
 #include "color_well.h"
+#include "live.h"
 #include "nib.h"
 #include "panels.h"
 #include "restyle.h"
@@ -29,6 +30,8 @@ static void set_paper(const char *color, void *unused) {
 }
 
 static void refresh(void *unused) {
+    if (live_frame())
+        color_well_show_usual(panel.ink, &live_frame()->ink), color_well_show_usual(panel.paper, &live_frame()->paper);
     if (!project_document() || project_document()->options.style == panel.shown) return;
     dp_style_destroy(panel.shown);
     panel.shown = dp_style_share(project_document()->options.style);

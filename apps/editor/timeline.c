@@ -1,6 +1,7 @@
 #include "timeline.h"
 
 #include "live.h"
+#include "notices.h"
 #include "settings.h"
 #include "steer.h"
 #include "watch.h"
@@ -51,9 +52,8 @@ dp_document *timeline_film(void) {
         options->turntable == 0)
         options->frames = 1;
     double turn = turn_at_playhead(film);
-    if (turn == 0 || film->keyframe_count) return film;
-    // While frames of the film are shown, the document's own camera is the last one that was seen at rest.
-    dp_camera camera = *live_resting_camera();
+    dp_camera camera;
+    if (turn == 0 || film->keyframe_count || !steer_camera(&camera)) return film;
     camera = steer_turned(&camera, -turn);
     steer_look_through(film, &camera);
     return film;
@@ -165,16 +165,23 @@ void timeline_set_key(void) {
     timeline_stop();
     dp_camera camera;
     if (!steer_camera(&camera)) return;
+    const dp_document *before = project_document();
+    bool parallel = camera.ortho_height > 0;
+    if (before->keyframe_count > timeline_is_on_key() && !parallel && before->keyframes->ortho_height > 0)
+        return notice("The other keys are in parallel projection, so this one must be too.");
+    if (before->keyframe_count > timeline_is_on_key() && parallel && before->keyframes->fov > 0)
+        return notice("The other keys are in perspective, so this one must be too.");
     dp_document *document = project_edit();
     steer_look_through(document, &camera); // a named camera would overrule the keys
     if (document->options.turntable != 0) camera = steer_turned(&camera, -turn_at_playhead(document));
     dp_camera_key key = dp_camera_key_at((double)playhead() / fps());
     memcpy(key.eye, camera.eye, sizeof key.eye), memcpy(key.target, camera.target, sizeof key.target);
     memcpy(key.up, camera.up, sizeof key.up);
-    key.ortho_height = camera.ortho_height > 0 ? camera.ortho_height : DP_AUTO;
-    if (camera.ortho_height == 0) key.fov = camera.fov;
+    key.ortho_height = parallel && document->options.scale <= 0 ? camera.ortho_height : DP_AUTO;
+    if (!parallel) key.fov = camera.fov;
     splice_key(document, &key);
     project_commit(document, "Set camera key", CHANGE_STEP);
+    if (document->keyframe_count == 1) notice("Now move along the timeline, turn the model, and set another key.");
 }
 
 void timeline_remove_key(void) {
