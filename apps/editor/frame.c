@@ -108,7 +108,8 @@ static GdkRGBA color_of(const uint8_t *rgb) {
 static void note_colors(const dp_drawing *drawing, frame *made) {
     const dp_stroke *top = NULL;
     for (size_t i = 0; i < drawing->stroke_count; i++)
-        if (!drawing->strokes[i].annotation && (!top || drawing->strokes[i].type < top->type)) top = drawing->strokes + i;
+        if (!drawing->strokes[i].annotation && (!top || drawing->strokes[i].type < top->type))
+            top = drawing->strokes + i;
     made->paper = color_of(drawing->ground), made->ink = color_of(top ? top->color : (uint8_t[3]){0});
 }
 

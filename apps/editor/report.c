@@ -25,19 +25,27 @@ static json_t *place_of(GtkWidget *widget, double x, double y, double width, dou
     return json_pack("[ffff]", x + left, y + top, width, height);
 }
 
-// Each widget on show that has a text, a name or an id.
-static void list_widgets(GtkWidget *widget, json_t *places) {
-    if (!gtk_widget_get_mapped(widget)) return;
+static void append_to(json_t *window, const char *key, json_t *item) {
+    json_array_append_new(json_object_get(window, key), item);
+}
+
+// Each widget on show that has a text, a name or an id; and every option that has a control, on show or not.
+static void list_widgets(GtkWidget *widget, json_t *window) {
     const char *name = gtk_widget_get_name(widget), *id = gtk_buildable_get_buildable_id(GTK_BUILDABLE(widget));
+    if (g_str_has_prefix(name, "--")) append_to(window, "controls", json_string(name));
     if (GTK_IS_LABEL(widget))
         name = gtk_label_get_text(GTK_LABEL(widget));
     else if (strcmp(name, G_OBJECT_TYPE_NAME(widget)) == 0)
         name = id && id[0] != '_' ? id : "";
-    if (*name && gtk_widget_get_width(widget) > 0)
-        json_object_set_new(places, name,
-                            place_of(widget, 0, 0, gtk_widget_get_width(widget), gtk_widget_get_height(widget)));
+    int width = gtk_widget_get_width(widget), height = gtk_widget_get_height(widget);
+    if (gtk_widget_get_mapped(widget) && width > 0 && *name)
+        json_object_set_new(json_object_get(window, "widgets"), name, place_of(widget, 0, 0, width, height));
+    if (gtk_widget_get_mapped(widget) && GTK_IS_POPOVER(widget)) append_to(window, "popups", json_string(name));
+    if (GTK_IS_EXPANDER(widget) && !gtk_expander_get_expanded(GTK_EXPANDER(widget)) &&
+        gtk_expander_get_child(GTK_EXPANDER(widget)))
+        list_widgets(gtk_expander_get_child(GTK_EXPANDER(widget)), window);
     for (GtkWidget *child = gtk_widget_get_first_child(widget); child; child = gtk_widget_get_next_sibling(child))
-        list_widgets(child, places);
+        list_widgets(child, window);
 }
 
 // The newest window comes last.
@@ -47,16 +55,15 @@ static json_t *windows(void) {
     for (guint i = 0; i < g_list_model_get_n_items(all); i++) {
         g_autoptr(GtkWindow) window = g_list_model_get_item(all, i);
         if (!gtk_widget_get_mapped(GTK_WIDGET(window))) continue;
-        json_t *places = json_object();
-        list_widgets(GTK_WIDGET(window), places);
         GdkSurface *surface = gtk_native_get_surface(GTK_NATIVE(window));
-        json_t *size = json_pack("[ii]", gdk_surface_get_width(surface), gdk_surface_get_height(surface));
         GtkWidget *focus = gtk_window_get_focus(window);
-        json_array_append_new(list,
-                              json_pack("{s:o, s:s?, s:b, s:s?, s:o}", "size", size, "title",
-                                        gtk_window_get_title(window), "active", gtk_window_is_active(window), "typed",
-                                        GTK_IS_EDITABLE(focus) ? gtk_editable_get_text(GTK_EDITABLE(focus)) : NULL,
-                                        "widgets", places));
+        json_t *state = json_pack("{s:[ii], s:s?, s:b, s:s?, s:{}, s:[], s:[]}", "size", gdk_surface_get_width(surface),
+                                  gdk_surface_get_height(surface), "title", gtk_window_get_title(window), "active",
+                                  gtk_window_is_active(window), "typed",
+                                  GTK_IS_EDITABLE(focus) ? gtk_editable_get_text(GTK_EDITABLE(focus)) : NULL, "widgets",
+                                  "controls", "popups");
+        list_widgets(GTK_WIDGET(window), state);
+        json_array_append_new(list, state);
     }
     return list;
 }

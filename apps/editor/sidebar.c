@@ -24,11 +24,11 @@ static GtkWidget *drawing_page(void) {
     sidebar.coarseness = control_named("coarseness");
     GtkWidget *detail = with_class(control_named("detail"), "foremost");
     g_object_set(gtk_widget_get_first_child(detail), "width-request", -1, "wrap", FALSE, NULL);
-    GtkWidget *page = box_of(GTK_ORIENTATION_VERTICAL, 0, detail,
-                             control_named("lines"), heading("Shading and light"), control_named("shading"),
-                             sidebar.alpha, sidebar.gamma, sidebar.coarseness, light_panel_new(), heading("Style"),
-                             style_panel_new(), control_named("line-width"), control_named("hidden"), heading("Page"),
-                             control_named("size"), control_named("underlay"), heading("More"), NULL);
+    GtkWidget *page =
+        box_of(GTK_ORIENTATION_VERTICAL, 0, detail, control_named("lines"), heading("Shading and light"),
+               control_named("shading"), sidebar.alpha, sidebar.gamma, sidebar.coarseness, light_panel_new(),
+               heading("Style"), style_panel_new(), control_named("line-width"), control_named("hidden"),
+               heading("Page"), control_named("size"), control_named("underlay"), heading("More"), NULL);
     const dp_option *option;
     for (size_t i = 0; (option = dp_option_at(i)); i++) {
         if (i > 0 && strcmp(option->group, dp_option_at(i - 1)->group) == 0) continue;

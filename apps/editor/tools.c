@@ -93,8 +93,7 @@ static void refresh(void *unused) {
     const tool *current = bar.current;
     bool annotates = current->role == TOOL_ANNOTATES;
     gtk_widget_set_visible(nib_editor_widget(bar.editor), annotates && current->kind != DP_ANNOTATION_ERASE);
-    gtk_widget_set_visible(bar.size_row,
-                           annotates && is_broad(current->kind));
+    gtk_widget_set_visible(bar.size_row, annotates && is_broad(current->kind));
     if (annotates) nib_editor_show(bar.editor, current->kind, &current->nib);
     if (current->radius > 0) slider_show(bar.size, current->radius);
     set_label(window_part("hint"), current->hint);

@@ -69,7 +69,7 @@ class Editor:
         with self.log.open("w") as log:
             command = [BUILD / "drypoint-editor", "--report", self.report, *words]
             self.process = subprocess.Popen(command, env=self.environment, stderr=log)
-        self.wait(lambda state: state["windows"], "a window")
+        wait_until(lambda: self.read()["windows"] or self.process.poll() is not None, lambda: "a window")
 
     def x(self, *words):
         command = ["xdotool", *map(str, words)]
@@ -78,6 +78,9 @@ class Editor:
     @property
     def state(self):
         assert self.process.poll() is None, f"the editor has stopped:\n{self.log.read_text()}"
+        return self.read()
+
+    def read(self):
         return json.loads(self.report.read_text()) if self.report.exists() else {"windows": []}
 
     def wait(self, holds, what):
@@ -167,9 +170,13 @@ class Editor:
         self.wait(accepted, "the dialog to close")
 
     def answer(self, button):
-        self.front(2)
+
+        def is_asked(state):
+            return len(state["windows"]) == 2 and not state["windows"][1]["title"] and button in state["windows"][1]["widgets"]
+
+        self.wait(is_asked, f"a question with the answer {button}")
         self.click(button)
-        self.wait(lambda state: all(button not in window["widgets"] for window in state["windows"][1:]), "an answer")
+        wait_until(lambda: self.process.poll() is not None or not is_asked(self.read()), lambda: "the question to go")
 
     def ended(self):
         """It must end well, and without a complaint from GTK."""
@@ -179,3 +186,30 @@ class Editor:
     def kill(self, number=signal.SIGKILL):
         self.process.send_signal(number)
         self.process.wait(PATIENCE)
+
+    def save(self, path=None):
+        """Returns what the file then holds."""
+        self.keys("ctrl+s")
+        if path:
+            self.choose_file(path)
+            self.path = Path(path).with_suffix(".drypoint")
+            wait_until(self.path.exists, lambda: self.path)
+        self.settled(modified=False)
+        return json.loads(self.path.read_text())
+
+    def pick(self, menu, choice):
+        """From a list that drops down. Its button shows the present choice, which must be another."""
+        self.click(menu)
+        self.click(choice)
+        self.wait(lambda state: len(state["windows"][-1]["popups"]) == (menu == "format"), "the list to close")
+
+    def export(self, path, form=None):
+        self.keys("ctrl+e")
+        if form:
+            self.pick("format", form)
+        self.click("export_go")
+        self.choose_file(path)
+
+    def exported(self, path, form=None):
+        self.export(path, form)
+        self.says(f"Exported {path}")
