@@ -40,7 +40,7 @@ static status dispatch(int argc, const char **argv) {
         puts("drypoint " DRYPOINT_VERSION);
         return STATUS_OK;
     }
-    if (argc == 2 && strcmp(first, DP_BATCH_WORKER_ARGUMENT) == 0) return serve_batch();
+    if (first && strcmp(first, DP_BATCH_WORKER_ARGUMENT) == 0) return serve_batch();
     bool help = first && (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0);
     if (help && argc == 2) {
         print_overview();

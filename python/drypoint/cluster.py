@@ -13,7 +13,6 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from . import _files
@@ -74,14 +73,10 @@ def _local_cluster(threads: int) -> Any:
     )
 
 
-@contextlib.contextmanager
-def _connected(scheduler: Any, threads: int) -> Iterator[Any]:
-    with contextlib.ExitStack() as stack:
-        if scheduler is None:
-            scheduler = stack.enter_context(_local_cluster(threads))
-        if not isinstance(scheduler, distributed.Client):
-            scheduler = stack.enter_context(distributed.Client(scheduler, set_as_default=False))
-        yield scheduler
+def _connect(scheduler: Any, stack: contextlib.ExitStack) -> Any:
+    if isinstance(scheduler, distributed.Client):
+        return scheduler
+    return stack.enter_context(distributed.Client(scheduler, set_as_default=False))
 
 
 def _record(pointer: Any, index: int, future: Any) -> None:
@@ -130,10 +125,13 @@ def batch(
     Its workers must have this release of drypoint, and see the working folder, the models and the output under the same
     paths. Without a scheduler, a cluster is started on this machine's loopback interface.
     """
-    with planned(inputs, folder, options) as pointer:
-        threads = int(options.get("workers") or 0) or int(options.get("threads") or 0) or len(os.sched_getaffinity(0))
-        with _connected(scheduler, threads) as client:
-            _run(pointer, client, progress)
+    with contextlib.ExitStack() as stack:
+        client = None if scheduler is None else _connect(scheduler, stack)  # before the folder is touched
+        pointer = stack.enter_context(planned(inputs, folder, options))
+        if client is None:
+            threads = int(options.get("workers") or 0) or int(options.get("threads") or 0)
+            client = _connect(stack.enter_context(_local_cluster(threads or len(os.sched_getaffinity(0)))), stack)
+        _run(pointer, client, progress)
         return result_of(pointer, folder)
 
 
@@ -167,10 +165,14 @@ def _attach_values(words: list[str]) -> list[str]:
     return joined
 
 
+def _show_progress(stage: str, fraction: float) -> None:
+    print(f"\r{stage} {fraction:.0%}" if fraction < 1 else "\r\033[K", end="", file=sys.stderr, flush=True)
+
+
 def _main() -> int:
     arguments = vars(_parser().parse_intermixed_args(_attach_values(sys.argv[1:])))
     try:
-        result = batch(**arguments)
+        result = batch(**arguments, progress=_show_progress if sys.stderr.isatty() else None)
     except (Error, OSError) as error:
         print(f"drypoint: {error}", file=sys.stderr)
         return 2 if isinstance(error, OptionError) else 1

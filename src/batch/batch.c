@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "batch/protocol.h"
+#include "scene/camera_file.h"
 
 #include <errno.h>
 #include <math.h>
@@ -53,11 +54,24 @@ bool dp_batch_set(dp_batch *batch, const char *name, const char *value, dp_error
     return true;
 }
 
+// A fault in it would fail every model, and only after their earlier items had been deleted.
+static bool check_camera_file(const dp_options *options, dp_error *error) {
+    dp_cameras cameras = {0};
+    bool valid = !options->camera || access(options->camera, F_OK) != 0 ||
+                 dp_cameras_read(options->camera, options, &cameras, error);
+    size_t count = cameras.count;
+    dp_array_free(&cameras);
+    return valid &&
+           (count <= 1 || dp_fail(error, DP_ERROR_OPTION, "camera file %s: it holds %zu cameras; give it to --views",
+                                  options->camera, count));
+}
+
 static bool settle_recipe(dp_batch *batch, dp_error *error) {
     dp_recipe_free(&batch->recipe);
     batch->recipe = dp_recipe_from(dp_options_default());
     dp_view_list list = {0};
     bool valid = dp_recipe_complete(&batch->recipe, batch->settings.items, batch->settings.count, error) &&
+                 check_camera_file(&batch->recipe.options, error) &&
                  dp_recipe_views(&batch->recipe, NULL, &list, error);
     batch->view_count = list.count;
     dp_view_list_free(&list);

@@ -138,8 +138,10 @@ static bool work(session *s, const dp_words *task, dp_error *error) {
 }
 
 dp_report dp_do_job(const dp_words *task, dp_job_listener *listen, void *user) {
-    session s = {
-        .job = {task->items[DP_TASK_PATH], task->items[DP_TASK_NAME]}, .listen = listen, .user = user, .lock = -1};
+    session s = {.job = {.path = task->items[DP_TASK_PATH], .name = task->items[DP_TASK_NAME]},
+                 .listen = listen,
+                 .user = user,
+                 .lock = -1};
     dp_job *job = &s.job;
     dp_error error;
     if (!work(&s, task, &error)) job->report.error = error;

@@ -62,11 +62,13 @@ static bool set_style_json(dp_options *options, const char *json, dp_error *erro
 }
 
 bool dp_recipe_set(dp_recipe *recipe, const char *name, const char *value, dp_error *error) {
-    dp_words *list = !strcmp(name, "views")  ? &recipe->views
-                     : !strcmp(name, "only") ? &recipe->only
-                     : !strcmp(name, "hide") ? &recipe->hide
-                                             : NULL;
-    if (list) return dp_words_add(list, value) || dp_fail_memory(error);
+    bool views = !strcmp(name, "views"), only = !strcmp(name, "only");
+    if (views || only || !strcmp(name, "hide"))
+        return dp_words_add(views  ? &recipe->views
+                            : only ? &recipe->only
+                                   : &recipe->hide,
+                            value) ||
+               dp_fail_memory(error);
     if (!strcmp(name, "maps")) return dp_map_files_add(&recipe->maps, value, error);
     if (!strcmp(name, "style") && *value == '{') return set_style_json(&recipe->options, value, error);
     for (size_t i = 0; i < DP_COUNT_OF(own_settings); i++) {

@@ -11,14 +11,40 @@
 // meshoptimizer spends at least two bits on 16 bytes.
 enum { BEST_COMPRESSION = 64 };
 
+// Decodes groups of four digits, up to any other character, and gives their number. b64_pton is ten times slower.
+static size_t decode_groups(dp_span text, unsigned char *out) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint32_t values[256];
+    memset(values, 0xff, sizeof values);
+    for (uint32_t i = 0; i < 64; i++) values[(unsigned char)digits[i]] = i;
+    size_t count = 0;
+    for (const unsigned char *in = (const unsigned char *)text.start; count < text.length / 4; count++, in += 4) {
+        uint32_t bits = values[in[0]] << 18 | values[in[1]] << 12 | values[in[2]] << 6 | values[in[3]];
+        if (bits >> 24) break;
+        *out++ = (unsigned char)(bits >> 16), *out++ = (unsigned char)(bits >> 8), *out++ = (unsigned char)bits;
+    }
+    return count;
+}
+
+static dp_span base64_in(const dp_gltf *gltf, const char *uri) {
+    const char *data = strstr(uri, DP_GLTF_BASE64);
+    if (!data) return dp_span_of("?");
+    data += strlen(DP_GLTF_BASE64);
+    size_t index = *data == DP_GLTF_LIFTED ? strtoul(data + 1, NULL, 10) : SIZE_MAX;
+    return index < gltf->lifted.count ? gltf->lifted.items[index] : dp_span_of(data);
+}
+
 static bool decode_data_uri(dp_gltf *gltf, dp_gltf_item buffer, const char *uri, dp_file *file) {
-    const char *data = strstr(uri, ";base64,");
-    size_t room = strlen(uri) / 4 * 3 + 3;
+    dp_span text = base64_in(gltf, uri);
+    size_t room = text.length / 4 * 3 + 3;
     unsigned char *bytes = dp_pool_new(&gltf->pool, unsigned char, room);
-    if (!bytes) return dp_fail_memory(gltf->import->error);
-    int size = data ? b64_pton(strchr(data, ',') + 1, bytes, room) : -1;
+    size_t groups = bytes ? decode_groups(text, bytes) : 0;
+    char *tail = bytes ? strndup(text.start + 4 * groups, text.length - 4 * groups) : NULL;
+    if (!tail) return dp_fail_memory(gltf->import->error);
+    int size = b64_pton(tail, bytes + 3 * groups, room - 3 * groups);
+    free(tail);
     if (size < 0) return dp_gltf_fail(gltf, buffer, "%s", "its data URI is not valid base64");
-    *file = (dp_file){(const char *)bytes, (size_t)size, false};
+    *file = (dp_file){(const char *)bytes, 3 * groups + (size_t)size, false};
     return true;
 }
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 // One camera of a file. What it does not give, it takes from the file's root.
@@ -165,8 +166,7 @@ static json_t *load(const char *path, json_error_t *fault) {
     if (dp_is_camera_text(path)) return json_loads(path, JSON_DECODE_INT_AS_REAL, fault);
     FILE *file = fopen(path, "re");
     if (!file) return json_load_file(path, 0, fault); // for its message
-    char mark[3];
-    if (fread(mark, 1, 3, file) != 3 || memcmp(mark, "\xef\xbb\xbf", 3) != 0) rewind(file);
+    (void)!fscanf(file, "\xef\xbb\xbf");              // a byte-order mark
     json_t *root = json_loadf(file, JSON_DECODE_INT_AS_REAL, fault);
     fclose(file);
     return root;
@@ -184,6 +184,8 @@ bool dp_cameras_read(const char *path, const dp_options *options, dp_cameras *ca
 }
 
 bool dp_camera_file_size(const char *path, int *width, int *height) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) return false; // a pipe can be read only once
     json_t *root = load(path, NULL);
     bool stated = is_pinhole(entry_at(root, 0)) && read_size(entry_at(root, 0), width, height);
     json_decref(root);

@@ -229,6 +229,7 @@ def test_a_file_of_cameras_gives_the_views_and_the_size():
         (2, ["models", "-o", "out", "--format", "mp4"], "png, svg"),
         (2, ["models", "-o", "out", "--memory", "4"], "500M"),
         (2, ["models", "-o", "models"], "both an input and the output"),
+        (1, ["models", "-o", "out", "--camera", "site/index.html"], "not JSON"),
         (1, ["modles", "-o", "out"], "modles: No such file"),
         (1, ["site", "-o", "out"], "found no models"),
         (1, ["models", "-o", "site"], "not from a batch"),
