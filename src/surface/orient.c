@@ -1,4 +1,5 @@
 // Finds the connected parts, and winds each so that its faces look outwards.
+#include "base/parallel.h"
 #include "surface/topology.h"
 
 typedef struct part_measure {
@@ -10,9 +11,15 @@ typedef struct part_measure {
 // A forest over the triangles, in which each knows whether it is wound against its parent. Sweeping the edges in
 // order is kinder to the cache than flooding.
 typedef struct forest {
+    dp_topology *topology;
     uint32_t *parents;
     uint8_t *against;
+    uint8_t *reaches_back; // for each triangle: it meets one of an earlier task
+    part_measure *measures;
+    double *volumes; // for each task: if there is one part
 } forest;
+
+enum { TRIANGLES_A_TASK = 1 << 15 };
 
 static uint32_t find_root(forest f, uint32_t triangle, uint8_t *against) {
     while (f.parents[triangle] != triangle) {
@@ -24,33 +31,69 @@ static uint32_t find_root(forest f, uint32_t triangle, uint8_t *against) {
     return triangle;
 }
 
-// Leaves `against` set for the triangles that are wound against the first of their part.
-static void find_parts(dp_topology *topology, uint8_t *against) {
-    forest f = {topology->parts, against};
-    for (uint32_t t = 0; t < topology->triangle_count; t++) {
-        f.parents[t] = t;
-        for (uint32_t edge = 3 * t; edge < 3 * t + 3; edge++) {
-            uint32_t twin = topology->twins[edge];
-            if (twin > edge) continue; // DP_NO_TWIN too
-            uint8_t opposed = topology->triangles[edge] == topology->triangles[twin];
-            uint32_t a = find_root(f, t, &opposed), b = find_root(f, twin / 3, &opposed);
-            if (a != b) {
-                f.parents[a > b ? a : b] = a > b ? b : a;
-                f.against[a > b ? a : b] = opposed;
-            } else if (opposed) {
-                topology->edges[edge] |= DP_EDGE_TWISTED, topology->edges[twin] |= DP_EDGE_TWISTED;
-            }
-        }
-    }
-    for (uint32_t t = 0; t < topology->triangle_count; t++) { // parents come first, and already hold their part
-        uint32_t parent = f.parents[t];
-        against[t] ^= against[parent];
-        topology->parts[t] = parent == t ? topology->part_count++ : topology->parts[parent];
+static void join_across(forest f, uint32_t edge) {
+    dp_topology *topology = f.topology;
+    uint32_t twin = topology->twins[edge];
+    uint8_t opposed = topology->triangles[edge] == topology->triangles[twin];
+    uint32_t a = find_root(f, edge / 3, &opposed), b = find_root(f, twin / 3, &opposed);
+    if (a != b) {
+        f.parents[a > b ? a : b] = a > b ? b : a;
+        f.against[a > b ? a : b] = opposed;
+    } else if (opposed) {
+        topology->edges[edge] |= DP_EDGE_TWISTED, topology->edges[twin] |= DP_EDGE_TWISTED;
     }
 }
 
+static void join_within(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    forest f = *(const forest *)context;
+    for (uint32_t t = begin; t < end; t++) {
+        f.parents[t] = t;
+        for (uint32_t edge = 3 * t; edge < 3 * t + 3; edge++) {
+            uint32_t twin = f.topology->twins[edge];
+            if (twin < 3 * begin)
+                f.reaches_back[t] = true;
+            else if (twin < edge)
+                join_across(f, edge);
+        }
+    }
+}
+
+// Leaves `against` set for the triangles that are wound against the first of their part.
+static void find_parts(forest f) {
+    dp_topology *topology = f.topology;
+    dp_parallel_for(topology->threads, topology->triangle_count, TRIANGLES_A_TASK, join_within, &f);
+    for (uint32_t t = 0; t < topology->triangle_count; t++)
+        for (uint32_t edge = 3 * t; f.reaches_back[t] && edge < 3 * t + 3; edge++)
+            if (topology->twins[edge] < 3 * (t - t % TRIANGLES_A_TASK)) join_across(f, edge);
+    uint32_t parts = 0;
+    for (uint32_t t = 0; t < topology->triangle_count; t++) { // parents come first, and already hold their part
+        uint32_t parent = f.parents[t];
+        f.against[t] ^= f.against[parent];
+        f.parents[t] = parent == t ? parts++ : f.parents[parent];
+    }
+    topology->part_count = parts;
+}
+
+static double volume_under(const forest *f, uint32_t triangle) {
+    const dp_topology *topology = f->topology;
+    d3 a = d3_from(dp_corner_point(topology, 3 * triangle)), b = d3_from(dp_corner_point(topology, 3 * triangle + 1)),
+       c = d3_from(dp_corner_point(topology, 3 * triangle + 2));
+    double volume =
+        d3_dot(d3_sub(a, f->measures[topology->parts[triangle]].border_sum), d3_cross(d3_sub(b, a), d3_sub(c, a)));
+    return f->against[triangle] ? -volume : volume;
+}
+
+static void sum_volumes(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const forest *f = context;
+    double sum = 0;
+    for (uint32_t t = begin; t < end; t++) sum += volume_under(f, t);
+    f->volumes[begin / TRIANGLES_A_TASK] = sum;
+}
+
 // An open part's volume is taken from the middle of its border, as if a cone closed it.
-static void measure_parts(const dp_topology *topology, const uint8_t *against, part_measure *measures) {
+static void measure_parts(forest f) {
+    const dp_topology *topology = f.topology;
+    part_measure *measures = f.measures;
     for (uint32_t edge = 0; edge < 3 * topology->triangle_count; edge++) {
         if (topology->twins[edge] != DP_NO_TWIN) continue;
         part_measure *measure = measures + topology->parts[edge / 3];
@@ -62,13 +105,14 @@ static void measure_parts(const dp_topology *topology, const uint8_t *against, p
     for (uint32_t part = 0; part < topology->part_count; part++)
         if (measures[part].border_length > 0)
             measures[part].border_sum = d3_scale(measures[part].border_sum, 1 / measures[part].border_length);
-    for (uint32_t t = 0; t < topology->triangle_count; t++) {
-        part_measure *measure = measures + topology->parts[t];
-        d3 a = d3_from(dp_corner_point(topology, 3 * t)), b = d3_from(dp_corner_point(topology, 3 * t + 1)),
-           c = d3_from(dp_corner_point(topology, 3 * t + 2));
-        double volume = d3_dot(d3_sub(a, measure->border_sum), d3_cross(d3_sub(b, a), d3_sub(c, a)));
-        measure->volume += against[t] ? -volume : volume;
+    if (topology->part_count > 1) {
+        for (uint32_t t = 0; t < topology->triangle_count; t++)
+            measures[topology->parts[t]].volume += volume_under(&f, t);
+        return;
     }
+    dp_parallel_for(topology->threads, topology->triangle_count, TRIANGLES_A_TASK, sum_volumes, &f);
+    for (size_t t = 0; t < topology->triangle_count; t += TRIANGLES_A_TASK)
+        measures->volume += f.volumes[t / TRIANGLES_A_TASK];
 }
 
 #define SWAP(type, array, i, j)                                                                                        \
@@ -91,21 +135,19 @@ static void flip_triangles(dp_topology *topology, const uint8_t *flipped) {
 }
 
 bool dp_orient(dp_topology *topology) {
-    dp_pool *pool = &topology->pool;
-    topology->parts = dp_pool_new(pool, uint32_t, topology->triangle_count);
-    uint8_t *flipped = dp_pool_new(pool, uint8_t, topology->triangle_count);
-    if (pool->failed) return false;
-    find_parts(topology, flipped);
-
-    part_measure *measures = dp_pool_new(pool, part_measure, topology->part_count);
-    if (pool->failed) return false;
-    measure_parts(topology, flipped, measures);
-    for (uint32_t t = 0; t < topology->triangle_count; t++) {
-        flipped[t] ^= measures[topology->parts[t]].volume < 0;
-        topology->flipped_count += flipped[t];
-    }
-    if (topology->flipped_count) flip_triangles(topology, flipped);
-    dp_pool_release(pool, measures);
-    dp_pool_release(pool, flipped);
-    return true;
+    dp_pool scratch = {0};
+    uint32_t count = topology->triangle_count;
+    topology->parts = dp_pool_new(&topology->pool, uint32_t, count);
+    forest f = {topology, topology->parts, dp_pool_new(&scratch, uint8_t, count), dp_pool_new(&scratch, uint8_t, count),
+                .volumes = dp_pool_new(&scratch, double, count / TRIANGLES_A_TASK + 1)};
+    bool ok = !scratch.failed && topology->parts;
+    if (ok) find_parts(f);
+    ok = ok && (f.measures = dp_pool_new(&scratch, part_measure, topology->part_count));
+    if (ok) measure_parts(f);
+    uint32_t flipped = 0;
+    for (uint32_t t = 0; ok && t < count; t++) flipped += f.against[t] ^= f.measures[f.parents[t]].volume < 0;
+    topology->flipped_count += flipped;
+    if (flipped) flip_triangles(topology, f.against);
+    dp_pool_free(&scratch);
+    return ok;
 }

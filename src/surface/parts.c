@@ -1,4 +1,5 @@
 // Tells machined surfaces, made of flat facets, from scanned and modelled ones.
+#include "base/parallel.h"
 #include "base/sets.h"
 #include "surface/profile.h"
 
@@ -39,6 +40,46 @@ static void add_triangle(const dp_bends *b, uint32_t triangle, part_sums *sums) 
     float area = v3_length(b->crosses[triangle]);
     sums->facets++, sums->area += area;
     sums->flat_area += flat ? area : 0, sums->plane_area += flat > 1 ? area : 0;
+}
+
+// Each share of the triangles has its own sums for every part.
+typedef struct summing {
+    const dp_bends *b;
+    part_sums *sums;
+    size_t share; // triangles
+} summing;
+
+static void sum_share(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const summing *s = context;
+    const dp_topology *topology = s->b->topology;
+    part_sums *sums = s->sums + begin / s->share * topology->part_count;
+    for (uint32_t i = 0; i < topology->part_count; i++) sums[i].box = dp_box_empty();
+    for (uint32_t t = begin; t < end;) {
+        uint32_t part = topology->parts[t];
+        part_sums sum = sums[part];
+        for (; t < end && topology->parts[t] == part; t++) add_triangle(s->b, t, &sum);
+        sums[part] = sum;
+    }
+}
+
+static void add_sums(part_sums *to, const part_sums *more) {
+    to->box = dp_box_union(to->box, more->box);
+    to->area += more->area, to->flat_area += more->flat_area, to->plane_area += more->plane_area;
+    to->bent_length += more->bent_length, to->smoothed_length += more->smoothed_length;
+    to->marked_length += more->marked_length, to->facets += more->facets, to->bent_edges += more->bent_edges;
+    to->steep_edges += more->steep_edges, to->border_edges += more->border_edges;
+}
+
+// NULL when memory runs out.
+static part_sums *sum_parts(dp_bends *b) {
+    size_t parts = b->topology->part_count, share = 16 * parts + (1 << 14),
+           shares = b->topology->triangle_count / share + 1;
+    part_sums *sums = dp_pool_new(&b->pool, part_sums, shares * parts);
+    if (!sums) return NULL;
+    dp_parallel_for(b->topology->threads, b->topology->triangle_count, share, sum_share, &(summing){b, sums, share});
+    for (size_t i = parts; i < shares * parts; i++)
+        if (sums[i].facets) add_sums(sums + i % parts, sums + i);
+    return sums;
 }
 
 // A part is machined if much of it is flat, or if it is a polyhedron whose every edge is steep.
@@ -147,11 +188,9 @@ static bool flag_machined(dp_bends *b, part_sums *parts) {
 
 bool dp_classify_parts(dp_bends *b) {
     const dp_topology *topology = b->topology;
-    part_sums *sums = dp_pool_new(&b->pool, part_sums, topology->part_count);
+    part_sums *sums = sum_parts(b);
     b->parts = dp_pool_new(&b->pool, dp_part_traits, topology->part_count);
     if (b->pool.failed) return false;
-    for (uint32_t i = 0; i < topology->part_count; i++) sums[i].box = dp_box_empty();
-    for (uint32_t t = 0; t < topology->triangle_count; t++) add_triangle(b, t, sums + topology->parts[t]);
     bool any = false;
     for (uint32_t i = 0; i < topology->part_count; i++) {
         b->parts[i] = traits_from(sums + i);

@@ -24,41 +24,65 @@ typedef struct splitting {
     uint32_t *new_places; // for each triangle
 } splitting;
 
-static bool walk_fan(splitting *s, uint32_t first, bool open) {
+static fan walk_fan(const splitting *s, uint32_t number, uint32_t first, bool open) {
     const dp_topology *topology = s->topology;
     uint32_t corner = first, faces = 0;
     do {
-        s->fan_at[corner] = s->fans.count + 1, faces++;
+        s->fan_at[corner] = number + 1, faces++;
         corner = turn_forward(topology->twins, topology->edges, corner);
     } while (corner != DP_NO_TWIN && corner != first);
-    return dp_array_push(&s->fans, (fan){first, faces + open, open});
+    return (fan){first, faces + open, open};
 }
 
+static bool add_fan(splitting *s, uint32_t first, bool open) {
+    fan found = walk_fan(s, s->fans.count, first, open);
+    return dp_array_push(&s->fans, found);
+}
+
+static void walk_first_fans(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const splitting *s = context;
+    size_t base = s->fans.count - s->topology->vertex_count;
+    for (fan *f = s->fans.items + base + begin; f < s->fans.items + base + end; f++)
+        *f = f->first_corner == DP_NO_TWIN || s->fan_at[f->first_corner]
+                 ? (fan){0}
+                 : walk_fan(s, f - s->fans.items, f->first_corner, false);
+}
+
+// Nearly every vertex has one closed fan, and gets a place for it, which stays without neighbours if it has none.
 static bool find_fans(splitting *s) {
-    uint32_t corners = 3 * s->topology->triangle_count;
-    bool ok = dp_array_reserve(&s->fans, s->topology->vertex_count);
-    for (uint32_t corner = 0; ok && corner < corners; corner++)
-        if (s->topology->edges[corner] & DP_EDGE_SPLIT) ok = walk_fan(s, corner, true);
-    for (uint32_t corner = 0; ok && corner < corners; corner++)
-        if (!s->fan_at[corner]) ok = walk_fan(s, corner, false);
-    return ok;
+    const dp_topology *topology = s->topology;
+    uint32_t corners = 3 * topology->triangle_count;
+    for (uint32_t corner = 0; corner < corners; corner++)
+        if (topology->edges[corner] & DP_EDGE_SPLIT && !add_fan(s, corner, true)) return false;
+    size_t open = s->fans.count;
+    if (!dp_array_resize(&s->fans, open + topology->vertex_count)) return false;
+    for (size_t f = open; f < s->fans.count; f++) s->fans.items[f].first_corner = DP_NO_TWIN;
+    for (uint32_t corner = corners; corner--;) s->fans.items[open + topology->triangles[corner]].first_corner = corner;
+    dp_parallel_for(topology->threads, topology->vertex_count, 1 << 13, walk_first_fans, s);
+    for (uint32_t corner = 0; corner < corners; corner++)
+        if (!s->fan_at[corner] && !add_fan(s, corner, false)) return false;
+    return true;
 }
 
 // Copies of a vertex stay together, in the welded vertices' order.
 static void number_vertices(splitting *s, uint32_t *cursors) {
     const dp_topology *topology = s->topology;
     dp_surface *surface = s->surface;
-    for (size_t f = 0; f < s->fans.count; f++) cursors[topology->triangles[s->fans.items[f].first_corner]]++;
-    dp_sizes_to_starts(cursors, topology->vertex_count);
     for (size_t f = 0; f < s->fans.count; f++) {
+        if (!s->fans.items[f].neighbors) continue;
         uint32_t welded = topology->triangles[s->fans.items[f].first_corner], vertex = cursors[welded]++;
         s->vertex_of[f] = vertex, s->fan_of[vertex] = f;
         surface->fields.welded[vertex] = welded;
-        surface->fields.points[vertex] = topology->points[welded];
-        surface->source_vertices[vertex] = topology->source_vertices[welded];
     }
-    for (size_t v = 0; v < dp_padded_vertices(surface); v++)
-        dp_set_vector(surface->fields.position, v, surface->fields.points[v]);
+}
+
+static void copy_vertices(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+    const splitting *s = context;
+    const dp_fields *fields = &s->surface->fields;
+    for (size_t v = begin; v < end; v++) {
+        dp_set_vector(fields->position, v, fields->points[v] = s->topology->points[fields->welded[v]]);
+        s->surface->source_vertices[v] = s->topology->source_vertices[fields->welded[v]];
+    }
 }
 
 static void renumber_corners(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
@@ -136,19 +160,23 @@ static bool split_vertices(splitting *s) {
     dp_surface *surface = s->surface;
     dp_pool *pool = &surface->pool, *scratch = &topology->pool;
     s->fan_at = dp_pool_new(scratch, uint32_t, 3 * (size_t)topology->triangle_count);
+    uint32_t *cursors = dp_pool_new(scratch, uint32_t, topology->vertex_count + (size_t)1);
     if (scratch->failed || !find_fans(s)) return false;
+    for (const fan *f = s->fans.items; f < s->fans.items + s->fans.count; f++)
+        if (f->neighbors) cursors[topology->triangles[f->first_corner]]++;
+    dp_sizes_to_starts(cursors, topology->vertex_count);
 
-    surface->vertex_count = s->fans.count;
+    surface->vertex_count = cursors[topology->vertex_count];
     surface->block_count = (surface->vertex_count + DP_BLOCK - 1) / DP_BLOCK;
     size_t padded = dp_padded_vertices(surface);
-    s->vertex_of = dp_pool_new(scratch, uint32_t, padded), s->fan_of = dp_pool_new(scratch, uint32_t, padded);
-    uint32_t *cursors = dp_pool_new(scratch, uint32_t, topology->vertex_count + (size_t)1);
+    s->vertex_of = dp_pool_new(scratch, uint32_t, s->fans.count), s->fan_of = dp_pool_new(scratch, uint32_t, padded);
     surface->fields.points = dp_pool_new(pool, v3, padded + 1); // Embree reads 16 bytes of the last
     surface->fields.position = dp_new_vectors(pool, padded);
     surface->fields.welded = dp_pool_new(pool, uint32_t, padded);
     surface->source_vertices = dp_pool_new(pool, uint32_t, padded);
     if (pool->failed || scratch->failed) return false;
     number_vertices(s, cursors);
+    dp_parallel_for(topology->threads, surface->vertex_count, 1 << 15, copy_vertices, s);
     dp_parallel_for(topology->threads, topology->triangle_count, 1 << 14, renumber_corners, s);
     dp_pool_release(scratch, s->fan_at);
     dp_pool_release(scratch, topology->points);

@@ -3,6 +3,7 @@
 // a finer mesh of the same shape gives the same patches.
 #include "surface/smooth.h"
 
+#include "base/lanes4.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 
@@ -48,7 +49,7 @@ static void grow_patches(void *context, size_t begin, size_t end, DP_UNUSED int 
         s->patch_of[seed] = ++count, s->members[taken++] = seed;
         for (; next < taken; next++) {
             const int *ring = dp_ring_of(fields, s->members[next]);
-            for (size_t i = 0, size = dp_ring_size(fields, s->members[next]); i < size; i++) {
+            for (size_t i = 0, rows = dp_ring_rows(fields, s->members[next]); i < rows; i++) {
                 size_t other = (size_t)ring[i * DP_BLOCK];
                 if (other < begin || other >= end || s->patch_of[other]) continue;
                 v3 offset = v3_sub(fields->points[other], center);
@@ -75,13 +76,17 @@ static void number_patches(const smoothing *s, size_t spans) {
 static uint32_t link_patch(const smoothing *s, uint32_t p, uint32_t *links) {
     const dp_fields *fields = &s->surface->fields;
     uint32_t count = 0;
+    for (uint32_t i = 0; i < MOST_LINKS; i++) links[i] = p;
+    i4 known[MOST_LINKS / 4];
+    memcpy(known, links, sizeof known);
     for (uint32_t m = s->member_starts[p]; m < s->member_starts[p + 1]; m++) {
         const int *ring = dp_ring_of(fields, s->members[m]);
-        for (size_t i = 0, size = dp_ring_size(fields, s->members[m]); i < size && count < MOST_LINKS; i++) {
-            uint32_t other = s->patch_of[ring[i * DP_BLOCK]];
-            bool known = other == p;
-            for (uint32_t j = 0; j < count; j++) known |= links[j] == other;
-            links[count] = other, count += !known;
+        for (size_t i = 0, rows = dp_ring_rows(fields, s->members[m]); i < rows; i++) {
+            int other = (int)s->patch_of[ring[i * DP_BLOCK]];
+            if (i4_any((known[0] == other) | (known[1] == other) | (known[2] == other))) continue;
+            links[count++] = (uint32_t)other;
+            if (count == MOST_LINKS) return count;
+            memcpy(known, links, sizeof known);
         }
     }
     return count;

@@ -99,10 +99,15 @@ static inline const int *dp_ring_of(const dp_fields *fields, size_t vertex) {
     return fields->ring + (size_t)fields->ring_rows[vertex / DP_BLOCK] * DP_BLOCK + vertex % DP_BLOCK;
 }
 
+// How many entries a vertex's ring has, padding included.
+static inline size_t dp_ring_rows(const dp_fields *fields, size_t vertex) {
+    return fields->ring_rows[vertex / DP_BLOCK + 1] - fields->ring_rows[vertex / DP_BLOCK];
+}
+
 // How many neighbours a vertex has. Padding repeats the first or the last of them.
 static inline size_t dp_ring_size(const dp_fields *fields, size_t vertex) {
     const int *ring = dp_ring_of(fields, vertex);
-    size_t size = fields->ring_rows[vertex / DP_BLOCK + 1] - fields->ring_rows[vertex / DP_BLOCK];
+    size_t size = dp_ring_rows(fields, vertex);
     while (size > 1 &&
            (ring[(size - 1) * DP_BLOCK] == ring[0] || ring[(size - 1) * DP_BLOCK] == ring[(size - 2) * DP_BLOCK]))
         size--;
