@@ -1,8 +1,12 @@
 """Where the package's library, command and font are."""
 
+import importlib.util
 import os
 
-_NATIVE = os.path.join(os.path.dirname(os.path.abspath(__file__)), "native")
+# After `pip install -e`, the package has two folders: its sources, and what was built.
+_PACKAGE = importlib.util.find_spec("drypoint")
+assert _PACKAGE and _PACKAGE.submodule_search_locations
+_NATIVE = max((os.path.abspath(f"{each}/native") for each in _PACKAGE.submodule_search_locations), key=os.path.isdir)
 LIBRARY = os.path.join(_NATIVE, "libdrypoint.so")
 COMMAND = os.path.join(_NATIVE, "drypoint")
 

@@ -113,15 +113,15 @@ def _stop(kind: object, exception: BaseException, traceback: Any) -> None:
 
 
 def _report(user: Any, stage: Any, fraction: float) -> bool:
-    """Merely to enter Python runs the handlers of pending signals."""
-    if _caller.progress is not None:
-        thread = threading.get_ident()
-        try:
-            _inside.discard(thread)
+    """Merely to enter Python runs the handlers of pending signals. A fork may also go ahead here."""
+    thread = threading.get_ident()
+    try:
+        _inside.discard(thread)
+        if _caller.progress is not None:
             _caller.progress(decode(stage), fraction)
-        finally:
-            with _gate:
-                _inside.add(thread)
+    finally:
+        with _gate:
+            _inside.add(thread)
     return _caller.stopped_by is None
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import tempfile
 from typing import TYPE_CHECKING, Any
 
@@ -62,11 +63,14 @@ class Page:
         """What `save` would write to a file with this extension, such as "svg"."""
         if not format.removeprefix(".").isalnum():
             raise OptionError(f"invalid format {format!r}: expected an extension, such as 'svg'")
-        with tempfile.TemporaryDirectory() as folder:
+        folder = tempfile.mkdtemp()  # a TemporaryDirectory would go at exit, from under a daemon thread
+        try:
             path = os.path.join(folder, f"page.{format.removeprefix('.')}")
             self.save(path, **options)
             with open(path, "rb") as file:
                 return file.read()
+        finally:
+            shutil.rmtree(folder)
 
     def _repr_png_(self) -> bytes:
         return self.to_bytes("png")

@@ -184,7 +184,7 @@ def test_a_fork_and_an_exit_while_threads_draw():
 expected = ink(model.draw())
 def draw_for_ever(each):
     while True:
-        each.draw(crease_angle=80 + time.time() % 1, progress=lambda *_: None).to_bytes("svg")
+        each.draw(crease_angle=80 + time.time() % 1).image()
 for each in model, copy.copy(model):
     threading.Thread(target=draw_for_ever, args=[each], daemon=True).start()
 for _ in range(10):
@@ -193,6 +193,22 @@ for _ in range(10):
         signal.alarm(60)
         os._exit(ink(model.draw()) != expected)
     assert os.waitpid(child, 0)[1] == 0
+""")
+
+
+def test_a_forked_worker_does_without_its_parents_opencl():
+    alone("""
+expected = ink(model.draw(backend="opencl"))
+if (child := os.fork()) == 0:
+    signal.alarm(60)
+    assert ink(model.draw()) == expected
+    try:
+        model.draw(backend="opencl")
+    except drypoint.DeviceError as error:
+        del model
+        os._exit("spawn" not in str(error))
+    os._exit(1)
+assert os.waitpid(child, 0)[1] == 0
 """)
 
 
