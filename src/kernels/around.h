@@ -20,6 +20,10 @@ DP_KERNEL varound load_around(const dp_fields *s, const void *array, uint32_t bl
     return around;
 }
 
+DP_KERNEL __m512 choose(__m512i name, int bit, __m512 clear, __m512 set) {
+    return _mm512_mask_blend_ps(_mm512_test_epi32_mask(name, _mm512_set1_epi32(bit)), clear, set);
+}
+
 // The low five bits of a name pick within a pair of slots, and each higher bit halves the pairs.
 DP_KERNEL vfloat read_named(const varound *around, const uint8_t *names) {
     __m512i name = _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i *)names));
@@ -27,13 +31,9 @@ DP_KERNEL vfloat read_named(const varound *around, const uint8_t *names) {
 #pragma GCC unroll 8
     for (int i = 0; i < DP_SLOTS / 2; i++)
         picks[i] = _mm512_permutex2var_ps(around->slots[2 * i], name, around->slots[2 * i + 1]);
-#pragma GCC unroll 3
-    for (int bit = 5; bit < 8; bit++) {
-        __mmask16 upper = _mm512_test_epi32_mask(name, _mm512_set1_epi32(1 << bit));
-#pragma GCC unroll 4
-        for (int i = 0; i < 128 >> bit; i++) picks[i] = _mm512_mask_blend_ps(upper, picks[2 * i], picks[2 * i + 1]);
-    }
-    return picks[0];
+    return choose(name, 128,
+                  choose(name, 64, choose(name, 32, picks[0], picks[1]), choose(name, 32, picks[2], picks[3])),
+                  choose(name, 64, choose(name, 32, picks[4], picks[5]), choose(name, 32, picks[6], picks[7])));
 }
 
 #else

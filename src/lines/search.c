@@ -196,7 +196,7 @@ static bool trace_folds(const job *j, candidates *waiting, dp_segments *found) {
         count += twisted | edge_may_fold(fields, edges[i], waiting->glances[waiting->glance_of[i]]);
     prefetch_edges(fields, edges, count);
     if (!dp_array_reserve(found, found->count + count)) return false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `count` only falls
         found->count += trace_contour(fields, &data->view, edges[i], found->items + found->count);
     return true;
 }
@@ -285,7 +285,7 @@ static bool search_block(const job *j, size_t block, size_t number, candidates *
 }
 
 static bool search_blocks(const job *j, size_t begin, size_t end, dp_segments *found) {
-    uint32_t blocks[DP_CHUNK];
+    uint32_t blocks[DP_CHUNK] = {0};
     size_t count = 0;
     for (size_t block = begin; block < end; block++) blocks[count] = block, count += may_hold_line(j, block);
     for (size_t i = 0; i < count; i++) prefetch_triangles(j, blocks[i]);
