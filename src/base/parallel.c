@@ -1,9 +1,15 @@
-// Loops hand out OpenMP tasks instead of meeting at barriers. The calling thread takes ranges itself and waits only for
-// those that others have begun, so on a busy machine a thread that is not running holds nobody up.
+// OpenMP supplies the threads, but loops do not meet at its barriers, nor use its tasks, which allocate. The calling
+// thread takes ranges itself and waits only for those that others have begun, so on a busy machine a thread that is not
+// running holds nobody up.
 #include "base/parallel.h"
 
 #include <omp.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
+
+static const double WAKEFUL_MS = 2; // longer than the steps of a view that are not shared
 
 typedef struct loop {
     int threads;
@@ -13,28 +19,81 @@ typedef struct loop {
     atomic_size_t next;
 } loop;
 
+typedef struct team {
+    loop *_Atomic loop; // that is open to helpers
+    atomic_uint news;   // counts loops, and the end
+    atomic_int busy;
+    atomic_bool over;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+} team;
+
+// The team that this thread leads, while it is in dp_with_team.
+static _Thread_local team *led;
+
 static void take_ranges(loop *l, int worker) {
     for (size_t begin; (begin = atomic_fetch_add_explicit(&l->next, l->grain, memory_order_relaxed)) < l->count;)
         l->task(l->context, begin, l->count - begin < l->grain ? l->count : begin + l->grain, worker);
 }
 
-static void share_loop(void *context) {
-    loop *l = context;
-    for (int worker = 1; worker < l->threads; worker++) {
-#pragma omp task default(none) firstprivate(l, worker)
-        take_ranges(l, worker);
+static void announce(team *t) {
+    pthread_mutex_lock(&t->lock);
+    t->news++;
+    pthread_cond_broadcast(&t->wake);
+    pthread_mutex_unlock(&t->lock);
+}
+
+static unsigned await_news(team *t, unsigned heard) {
+    for (double start = dp_now_ms(); dp_now_ms() - start < WAKEFUL_MS; sched_yield())
+        if (t->news != heard) return t->news;
+    pthread_mutex_lock(&t->lock);
+    while (t->news == heard) pthread_cond_wait(&t->wake, &t->lock);
+    pthread_mutex_unlock(&t->lock);
+    return t->news;
+}
+
+static void help(team *t, int worker) {
+    for (unsigned heard = 0; !t->over;) {
+        heard = await_news(t, heard);
+        t->busy++;
+        loop *l = t->loop;
+        if (l && worker < l->threads) take_ranges(l, worker);
+        t->busy--;
     }
-    take_ranges(l, 0);
-#pragma omp taskwait
+}
+
+static void share_loop(void *context) {
+    team *t = led;
+    bool shared = t && !t->loop; // a loop within a loop is not
+    if (shared) {
+        t->loop = context;
+        announce(t);
+    }
+    take_ranges(context, 0);
+    if (!shared) return;
+    t->loop = NULL;
+    while (t->busy) sched_yield();
+}
+
+static void lead(team *t, void (*work)(void *context), void *context) {
+    led = t;
+    work(context);
+    led = NULL;
+    t->over = true;
+    announce(t);
 }
 
 void dp_with_team(int threads, void (*work)(void *context), void *context) {
-    if (threads <= 1 || omp_in_parallel()) {
+    if (threads <= 1 || led || omp_in_parallel()) {
         work(context);
         return;
     }
-#pragma omp parallel num_threads(threads) default(none) firstprivate(work, context)
-    if (omp_get_thread_num() == 0) work(context);
+    team t = {.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+#pragma omp parallel num_threads(threads) default(none) firstprivate(work, context) shared(t)
+    if (omp_get_thread_num() == 0)
+        lead(&t, work, context);
+    else
+        help(&t, omp_get_thread_num());
 }
 
 void dp_parallel_for(int threads, size_t count, size_t grain, dp_range_task *task, void *context) {
