@@ -4,6 +4,7 @@
 #include "live.h"
 #include "notices.h"
 #include "steer.h"
+#include "timeline.h"
 #include "watch.h"
 
 #include <math.h>
@@ -67,6 +68,9 @@ static bool trace(job *work, studio *in) {
 static bool add_traced(trace_job *own) {
     dp_annotation traced = *dp_annotations_find(own->job.document->annotations, own->id);
     traced.id = 0; // others may have been added meanwhile
+    const dp_options *options = &own->job.document->options;
+    traced.posed = options->clip || options->time != DP_AUTO, traced.clip = options->clip,
+    traced.time = fmax(options->time, 0);
     dp_document *document = project_edit();
     if (!dp_annotations_put(document->annotations, &traced, &own->job.error))
         return dp_document_destroy(document), false;
@@ -176,10 +180,23 @@ void annotate_delete(void) {
     project_commit(document, "Delete annotation", CHANGE_STEP);
 }
 
+static bool has_clip(const char *name) {
+    for (size_t i = 0; i < live_scene()->clip_count; i++)
+        if (!name || strchr(name, '*') || strcmp(name, live_scene()->clips[i].name) == 0) return true;
+    return false;
+}
+
 void annotate_visit(void) {
-    if (!selection()) return;
-    dp_camera camera = selection()->camera;
-    steer_to(&camera, "Go to annotation");
+    timeline_abandon();
+    const dp_annotation *visited = selection();
+    if (!visited || !live_frame()) return;
+    dp_document *document = project_edit();
+    dp_options *options = &document->options;
+    steer_look_through(document, &visited->camera);
+    bool poses = visited->posed && has_clip(visited->clip);
+    if (poses) free(options->clip), options->clip = g_strdup(visited->clip), options->time = visited->time;
+    project_commit(document, "Go to annotation", CHANGE_VIEW);
+    if (poses) project_set_playhead(options->time);
 }
 
 static void free_ink(gpointer item) {

@@ -8,16 +8,14 @@
 
 #include <math.h>
 
-// The useful part of an option's range, where that is much less than all of it. The entry takes any value.
+// An option with a wide range gets a slider only if it is listed here, with the useful part. Its entry takes any value.
 static const struct {
     const char *name;
     slider_range range;
-} USEFUL[] = {{"smooth", {0, 0.03, 4, .curved = true}},
-              {"alpha", {0, 10, 2, .curved = true}},
-              {"gamma", {0, 5, 2, .curved = true}},
-              {"line-width", {0.2, 5, 2, .curved = true}},
-              {"fov", {5, 100, .digits = 0}}};
-static const double WIDEST_SLIDER = 200;
+} USEFUL[] = {{"smooth", {0, 0.03, 4, .curved = true}}, {"alpha", {0, 10, 2, .curved = true}},
+              {"gamma", {0, 5, 2, .curved = true}},     {"line-width", {0.2, 5, 2, .curved = true}},
+              {"shift-x", {-0.5, 0.5, .digits = 2}},    {"shift-y", {-0.5, 0.5, .digits = 2}},
+              {"crease-angle", {0, 180, .digits = 0}},  {"fov", {5, 100, .digits = 0}}};
 
 // The families that show without unfolding.
 static const uint32_t USUAL_LINES = DP_LINE_BIT(DP_LINE_CONTOUR) | DP_LINE_BIT(DP_LINE_BORDER) |
@@ -142,12 +140,12 @@ static GtkWidget *build_suggestions(control *c) {
 static bool find_range(const dp_option *option, slider_range *range) {
     bool whole = option->type == DP_OPTION_INTEGER;
     double span = option->max - option->min;
-    *range = (slider_range){option->min, option->max, .digits = whole || span > 100 ? 0 : span > 10 ? 1 : 2};
+    bool slides = (whole || option->type == DP_OPTION_NUMBER) && span > 0 && span <= (whole ? 100 : 2);
+    *range = (slider_range){option->min, option->max, .digits = whole ? 0 : 2};
     for (size_t i = 0; i < G_N_ELEMENTS(USEFUL); i++)
-        if (strcmp(option->name, USEFUL[i].name) == 0) *range = USEFUL[i].range;
+        if (strcmp(option->name, USEFUL[i].name) == 0) *range = USEFUL[i].range, slides = true;
     range->bare = true;
-    return (whole || option->type == DP_OPTION_NUMBER) && range->max > range->min &&
-           range->max - range->min <= WIDEST_SLIDER;
+    return slides;
 }
 
 // Whatever the type, an entry takes what the flag takes.

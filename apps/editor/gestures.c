@@ -4,6 +4,7 @@
 #include "canvas.h"
 #include "lights.h"
 #include "live.h"
+#include "panels.h"
 #include "steer.h"
 #include "timeline.h"
 #include "watch.h"
@@ -22,6 +23,7 @@ static struct {
     double x, y, start_x, start_y; // in the widget
     int light;
     double pinch;
+    gint64 magnifies_until; // a wheel that spins on past the whole page must not move the camera
     const char *cursor;
 } pointer;
 
@@ -113,7 +115,8 @@ static void end(GtkGesture *gesture, double offset_x, double offset_y) {
     double x, y, zoom = canvas_placing().zoom;
     to_page(pointer.start_x, pointer.start_y, &x, &y);
     if (pointer.deed == DRAWS) annotate_end();
-    if (pointer.deed == ORBITS && pointer.selects && !pointer.moved) annotate_select(annotate_find(x, y, REACH / zoom));
+    if (pointer.deed == ORBITS && pointer.selects && !pointer.moved && !object_panel_pick(x, y))
+        annotate_select(annotate_find(x, y, REACH / zoom));
     if (pointer.deed == MARKS_REGION)
         lights_add_region(x, y, (pointer.moved ? hypot(offset_x, offset_y) : USUAL_REGION) / zoom);
     pointer.deed = NOTHING;
@@ -148,8 +151,12 @@ static void leave(void) {
 // At true scale, and under the magnifier, the camera stays as it is.
 static void zoom(double factor, bool magnifies) {
     if (!project_document() || pointer.deed == DRAWS) return;
-    if (magnifies || canvas_magnification() > 1 || project_document()->options.scale > 0)
+    gint64 now = g_get_monotonic_time();
+    if (magnifies || canvas_magnification() > 1 || now < pointer.magnifies_until ||
+        project_document()->options.scale > 0) {
+        pointer.magnifies_until = now + G_USEC_PER_SEC / 2;
         return canvas_magnify(factor, pointer.x, pointer.y);
+    }
     double x, y;
     to_page(pointer.x, pointer.y, &x, &y);
     steer_zoom(factor, x, y);

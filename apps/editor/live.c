@@ -27,7 +27,7 @@ static bool same_order(const order *a, const order *b) {
 static void fail(const job *finished, const order *failed) {
     if (finished->error.status != DP_ERROR_CANCELLED)
         (failed->film_frame == NO_FILM_FRAME ? notice_failure : notice_error)(finished->error.message);
-    else if (failed->revision == project_revision() && project_step_name(-1))
+    else if (!notices_awaited() && failed->revision == project_revision() && project_step_name(-1))
         project_step(-1);
     else
         notice_failure("Drawing was cancelled. Any change starts it again.");

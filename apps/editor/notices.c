@@ -10,6 +10,7 @@ static const double PATIENCE = 0.3; // seconds of work before its progress shows
 
 static struct {
     bool failure;
+    guint64 revision; // when the notice appeared
     guint expiry, polling;
     stage *awaited;
 } notices;
@@ -30,6 +31,7 @@ static void show(const char *text, const char *button, const char *action, bool 
                  action, NULL);
     gtk_widget_set_visible(window_part("notice_icon"), grave);
     gtk_widget_set_visible(window_part("notice"), TRUE);
+    notices.revision = project_revision();
     announce();
 }
 
@@ -64,7 +66,8 @@ static stage *watched(void) {
 
 static gboolean show_progress(gpointer unused) {
     activity now;
-    bool shown = watched() && stage_activity(watched(), &now) && now.seconds > PATIENCE;
+    bool shown =
+        watched() && stage_activity(watched(), &now) && now.seconds > PATIENCE && (notices.awaited || now.step[0]);
     gtk_widget_set_visible(window_part("progress"), shown);
     if (shown) {
         GtkProgressBar *bar = GTK_PROGRESS_BAR(window_part("progress_bar"));
@@ -78,6 +81,15 @@ static gboolean show_progress(gpointer unused) {
 }
 
 static void refresh(void *unused) {
+    if (notices.revision != project_revision() && !notices.failure && !notices.expiry &&
+        gtk_widget_get_visible(window_part("notice")))
+        notices.expiry = g_timeout_add_seconds(NOTICE_SECONDS, expire, NULL);
+    // Over the middle of the page, not of the window.
+    GtkWidget *sidebar = window_part("sidebar");
+    int aside =
+        gtk_widget_get_mapped(sidebar) ? gtk_widget_get_width(sidebar) - gtk_widget_get_width(window_part("rail")) : 0;
+    gtk_widget_set_margin_end(window_part("notice"), MAX(aside, 0));
+    gtk_widget_set_margin_end(window_part("progress"), MAX(aside, 0));
     if (stage_pending() && !notices.polling) notices.polling = g_timeout_add(POLL_MS, show_progress, NULL);
     if (!stage_pending()) gtk_widget_set_visible(window_part("progress"), FALSE);
 }

@@ -9,7 +9,7 @@ void notices_init(void);
 void notice(const char *text);
 void notice_with(const char *text, const char *button, const char *action);
 
-// It stays until it is dismissed.
+// It stays until it is dismissed, or the work goes on.
 void notice_error(const char *text);
 
 // Why the document cannot be drawn, with a button to undo; NULL once it can be again.

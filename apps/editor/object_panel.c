@@ -3,6 +3,7 @@
 #include "nib.h"
 #include "notices.h"
 #include "panels.h"
+#include "pick.h"
 #include "restyle.h"
 #include "watch.h"
 
@@ -89,6 +90,18 @@ static void select_object(guint index) {
     announce();
 }
 
+static void select_picked(const dp_spot *spot, double unused) {
+    const dp_scene_info *scene = live_scene();
+    for (guint i = 0; spot && scene && i < scene->object_count; i++)
+        if (scene->objects[i].name == spot->object) select_object(i);
+}
+
+bool object_panel_pick(double x, double y) {
+    bool shown = gtk_widget_get_mapped(row_list_widget(panel.list));
+    if (shown) pick_surface(x, y, select_picked, 0);
+    return shown;
+}
+
 static void set_pen(const nib *changed, bool gradual) {
     if (live_scene() && panel.selected < live_scene()->object_count)
         restyle_set_pen(live_scene()->objects[panel.selected].name, changed->pen,
@@ -132,5 +145,6 @@ GtkWidget *object_panel_new(void) {
     panel.inspector =
         with_class(box_of(GTK_ORIENTATION_VERTICAL, 0, top, nib_editor_widget(panel.pen), NULL), "inspector");
     watch(refresh, NULL);
-    return box_of(GTK_ORIENTATION_VERTICAL, 0, row_list_widget(panel.list), panel.inspector, NULL);
+    return box_of(GTK_ORIENTATION_VERTICAL, 0, with_class(note("Click a part on the page to find it here."), "advice"),
+                  row_list_widget(panel.list), panel.inspector, NULL);
 }

@@ -79,11 +79,13 @@ static void draw_wet_ink(cairo_t *cairo, const wet_ink *ink, double dot) {
     const tool *with = ink->tool;
     bool broad = is_broad(with->kind);
     GdkRGBA color = nib_color(&with->nib);
+    double width = nib_width(&with->nib) * dot;
     for (guint i = 0; i < ink->points->len; i++) {
-        if (!broad) cairo_move_to(cairo, points[i - (i > 0)].x, points[i - (i > 0)].y);
-        if (broad && i == 0) cairo_move_to(cairo, points->x, points->y);
+        if (!cairo_has_current_point(cairo)) cairo_move_to(cairo, points[i - (i > 0)].x, points[i - (i > 0)].y);
         cairo_line_to(cairo, points[i].x, points[i].y);
-        if (!broad) stroke(cairo, &color, nib_width(&with->nib) * points[i].pressure * dot);
+        bool goes_on =
+            i + 1 < ink->points->len && lround(16 * points[i].pressure) == lround(16 * points[i + 1].pressure);
+        if (!broad && !goes_on) stroke(cairo, &color, width * points[i].pressure);
     }
     if (broad) stroke(cairo, tint_of(with->kind, with->nib.amount), 2 * ink->radius);
 }

@@ -10,6 +10,9 @@ GtkWidget *light_panel_new(void);
 GtkWidget *object_panel_new(void);
 GtkWidget *annotation_panel_new(void);
 
+// Selects the object at a place on the page. False if the list of objects is not on show.
+bool object_panel_pick(double x, double y);
+
 GtkWidget *scrolling(GtkWidget *content);
 
 // A list of any length, of which only the rows on show have widgets. `build` makes an empty row, and `show` fills it in

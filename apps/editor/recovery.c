@@ -180,9 +180,10 @@ static void offer_next(void) {
                                                                    : offered->path);
     size_t count = document ? dp_annotations_count(document->annotations) : 0;
     g_autofree char *question = g_strdup_printf("Recover the unsaved work on “%s”?", name);
+    g_autofree char *holds =
+        count ? g_strdup_printf(", and has %zu annotation%s", count, count == 1 ? "" : "s") : g_strdup("");
     g_autofree char *detail =
-        g_strdup_printf("The editor stopped before it was saved. It was last changed on %s, and has %zu annotation%s.",
-                        when, count, count == 1 ? "" : "s");
+        g_strdup_printf("The editor stopped before it was saved. It was last changed on %s%s.", when, holds);
     ask(question, detail, (const char *[]){"_Not Now", "_Discard", "_Recover"}, on_answer);
 }
 

@@ -7,8 +7,9 @@
 struct stage {
     studio studio;
     GThreadPool *thread;
-    atomic_int last_yielding;
-    atomic_bool cancelled, closed;
+    int submitted;
+    atomic_int running, last_yielding, last_cancelled; // serials of jobs
+    atomic_bool closed;
     GMutex lock;  // for the rest
     gint64 began; // the running job, or 0
     activity activity;
@@ -22,7 +23,7 @@ static bool hear_progress(void *user, const char *step, double fraction) {
     g_mutex_lock(&on->lock);
     if (step) g_strlcpy(on->activity.step, step, sizeof on->activity.step), on->activity.fraction = fraction;
     g_mutex_unlock(&on->lock);
-    return !on->cancelled && !on->closed;
+    return on->running > on->last_cancelled && !on->closed;
 }
 
 bool studio_report(studio *in, const char *step, double fraction, dp_error *error) {
@@ -36,7 +37,7 @@ static void set_running(stage *on, const job *work) {
     on->began = work ? g_get_monotonic_time() : 0;
     on->activity = (activity){.fraction = -1};
     if (work && work->title) g_strlcpy(on->activity.title, work->title, sizeof on->activity.title);
-    if (!work) on->cancelled = false;
+    if (work) on->running = work->serial;
     g_mutex_unlock(&on->lock);
 }
 
@@ -73,7 +74,8 @@ stage *stage_create(void) {
 
 void stage_submit(stage *on, job *work) {
     work->stage = on, pending++, editing += work->edits;
-    if (work->yields) work->serial = ++on->last_yielding;
+    work->serial = ++on->submitted;
+    if (work->yields) on->last_yielding = work->serial;
     g_thread_pool_push(on->thread, work, NULL);
 }
 
@@ -141,9 +143,7 @@ bool stage_activity(stage *on, activity *now) {
 }
 
 void stage_cancel(stage *on) {
-    g_mutex_lock(&on->lock);
-    on->cancelled = on->began != 0;
-    g_mutex_unlock(&on->lock);
+    on->last_cancelled = on->submitted;
 }
 
 static char *selection_text(const dp_selection *selection) {

@@ -60,6 +60,8 @@ typedef struct activity {
 
 // False if no job is running.
 bool stage_activity(stage *on, activity *now);
+
+// Every job so far stops when it next reports progress.
 void stage_cancel(stage *on);
 
 // For jobs: makes the model ready for the document's selection of objects.

@@ -8,7 +8,6 @@
 
 static const double DEGREE = G_PI / 180, STEEPEST = 89.9 * G_PI / 180;
 static const double NEAREST = 1e-3, FARTHEST = 100; // the page's height, in diagonals of the model
-static const char MOVE[] = "Move the view";
 
 // A camera that looks straight down, or is rolled, needs the option `up` for the page's top. This is what it replaced.
 static struct {
@@ -62,16 +61,12 @@ void steer_look_through(dp_document *document, const dp_camera *camera) {
     vec_put(upright.own, own), vec_put(upright.borrowed, vec_of(options->up));
 }
 
-static void commit(const dp_camera *camera, const char *name, change kind) {
-    dp_document *document = project_edit();
-    steer_look_through(document, camera);
-    project_commit(document, name, kind | CHANGE_VIEW);
-}
-
 static void move_to(dp_camera *camera, vec target, vec back, double range, change kind) {
     vec_put(camera->target, target), vec_put(camera->eye, vec_mix(1, target, range, back));
     round_point(camera->target, range), round_point(camera->eye, range);
-    commit(camera, MOVE, kind);
+    dp_document *document = project_edit();
+    steer_look_through(document, camera);
+    project_commit(document, "Move the view", kind | CHANGE_VIEW);
 }
 
 static bool take_camera(dp_camera *camera) {
@@ -196,11 +191,6 @@ void steer_toggle_parallel(void) {
         steer_look_through(document, &camera);
     }
     project_commit(document, "Projection", CHANGE_VIEW);
-}
-
-void steer_to(const dp_camera *camera, const char *step_name) {
-    timeline_stop();
-    if (live_frame()) commit(camera, step_name, CHANGE_STEP);
 }
 
 dp_camera steer_turned(const dp_camera *camera, double degrees) {

@@ -19,7 +19,6 @@ void steer_fit(void);
 void steer_named(const char *option, const char *name);
 void steer_up(const char *axis);
 void steer_toggle_parallel(void);
-void steer_to(const dp_camera *camera, const char *step_name);
 
 // The camera that the document has, or had at its last frame.
 bool steer_camera(dp_camera *camera);

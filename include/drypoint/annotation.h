@@ -43,6 +43,10 @@ typedef struct dp_annotation {
     bool lost;                      // it no longer fits the model, and has no effect
     const dp_anchor_point *anchors; // in the direction of the stroke
     size_t anchor_count;
+    // The pose that it was traced in, as the options of these names, if an editor has noted it. It changes no drawing.
+    bool posed;
+    const char *clip;
+    double time;
 } dp_annotation;
 
 dp_annotations *dp_annotations_create(dp_error *error);

@@ -34,9 +34,10 @@ bool dp_model_underlay(dp_model *model, const dp_options *options, const dp_came
 // A point of the scene, and its place on the page.
 typedef struct dp_spot {
     double position[3];
-    double x, y;       // pixels from the top left corner; NaN if it is behind the eye, or its surface is not shown
-    double pixel_size; // in model units, at its depth
-    bool visible;      // on the page, with nothing well in front of it
+    double x, y;        // pixels from the top left corner; NaN if it is behind the eye, or its surface is not shown
+    double pixel_size;  // in model units, at its depth
+    bool visible;       // on the page, with nothing well in front of it
+    const char *object; // the name of the part or group that was picked, which is the scene's; otherwise NULL
 } dp_spot;
 
 // Finds the surface that shows at a place on the page. False if there is only paper.

@@ -74,6 +74,7 @@ static const char *fault_of(const dp_annotation *a) {
         return "amount: expected a number from 0.01 to 100";
     if (!dp_is_region(a->kind) && !are_within(&a->spread, 1, 1, 180)) return "spread: expected 1 to 180 degrees";
     if (!a->anchors || a->anchor_count < 1 || a->anchor_count > DP_MOST_ANCHORS) return "anchors: expected 1 to 20000";
+    if (a->posed && !are_within(&a->time, 1, 0, DP_LATEST_TIME)) return "time: expected 0 to 10000000 seconds";
     json_t *name = json_string(a->name ? a->name : ""); // refuses what is not UTF-8
     const char *fault = name ? NULL : "name: expected UTF-8";
     json_decref(name);
@@ -92,6 +93,7 @@ static bool fill_entry(dp_entry *entry, const dp_annotation *given, const dp_jso
     own->anchors = copy_into(&entry->pool, given->anchors, given->anchor_count * sizeof(dp_anchor_point));
     own->name = given->name && *given->name ? copy_into(&entry->pool, given->name, strlen(given->name) + 1) : NULL;
     entry->sharers = dp_pool_new(&entry->pool, atomic_size_t, 1);
+    own->clip = given->posed && given->clip ? copy_into(&entry->pool, given->clip, strlen(given->clip) + 1) : NULL;
     if (entry->pool.failed) return dp_fail_memory(pen->error);
     if (!pen->value) return true;
     if (dp_is_region(given->kind) || given->kind == DP_ANNOTATION_ERASE)

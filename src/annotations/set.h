@@ -7,11 +7,12 @@
 enum { DP_MOST_ANCHORS = 20000 };
 #define DP_MOST_PRESSURE 4
 #define DP_MOST_EMPHASIS 100
+#define DP_LATEST_TIME 1e7
 
 // What an entry points to never changes, so copies of a set share it.
 typedef struct dp_entry {
     dp_annotation annotation;
-    json_t *pen;              // or NULL
+    json_t *pen; // or NULL
     dp_rule rule;
     dp_pool pool;
     atomic_size_t *sharers; // sets beside the first that hold it; in the pool

@@ -165,24 +165,33 @@ static bool read_anchor(const dp_json *at, dp_annotation_kind kind, dp_anchor_po
            read_number(at, "pressure", 0, DP_MOST_PRESSURE, false, &anchor->pressure);
 }
 
+static bool read_pose(const dp_json *at, dp_annotation *a) {
+    static const char *const KEYS[] = {"clip", "time", NULL};
+    dp_json clip = dp_json_member(at, "clip");
+    a->posed = at->value != NULL;
+    return !a->posed || (dp_json_check_keys(at, KEYS) && (!clip.value || dp_json_text(&clip, &a->clip)) &&
+                         read_number(at, "time", 0, DP_LATEST_TIME, true, &a->time));
+}
+
 static bool read_settings(const dp_json *at, dp_annotation *a) {
-    const char *keys[10] = {"id", "kind", "name", "lost", "camera", "anchors"};
+    const char *keys[11] = {"id", "kind", "name", "lost", "camera", "pose", "anchors"};
     dp_json id = dp_json_member(at, "id"), kind = dp_json_member(at, "kind"), name = dp_json_member(at, "name"),
-            lost = dp_json_member(at, "lost"), camera = dp_json_member(at, "camera");
+            lost = dp_json_member(at, "lost"), camera = dp_json_member(at, "camera"), pose = dp_json_member(at, "pose");
     unsigned chosen;
     if (!json_is_object(at->value)) return dp_json_refuse(at, "expected an object, in { }");
     if (!dp_json_choice(&kind, dp_annotation_kinds, &chosen)) return false;
     a->kind = chosen;
     bool region = dp_is_region(a->kind), emphasis = a->kind == DP_ANNOTATION_EMPHASIZE;
-    keys[6] = region ? "radius" : "spread";
-    if (a->kind != DP_ANNOTATION_ERASE) keys[7] = region ? "amount" : "pen";
-    if (emphasis) keys[8] = "amount";
+    keys[7] = region ? "radius" : "spread";
+    if (a->kind != DP_ANNOTATION_ERASE) keys[8] = region ? "amount" : "pen";
+    if (emphasis) keys[9] = "amount";
     return dp_json_check_keys(at, keys) && dp_json_whole(&id, 1, UINT32_MAX, &a->id) &&
            (!name.value || dp_json_text(&name, &a->name)) && (!lost.value || dp_json_switch(&lost, &a->lost)) &&
            read_number(at, "amount", region ? -1 : 0.01, region ? 1 : DP_MOST_EMPHASIS, region || emphasis,
                        &a->amount) &&
            read_number(at, "radius", 1 / HUGE_NUMBER, HUGE_NUMBER, region, &a->radius) &&
-           read_number(at, "spread", 1, 180, !region, &a->spread) && read_camera(&camera, &a->camera);
+           read_number(at, "spread", 1, 180, !region, &a->spread) && read_camera(&camera, &a->camera) &&
+           read_pose(&pose, a);
 }
 
 static bool read_annotation(const dp_json *at, dp_anchor_point *anchors, dp_annotations *set) {

@@ -128,6 +128,7 @@ static json_t *annotation_of(const dp_entry *entry) {
     object = with(object, "kind", json_string(dp_annotation_kind_name(a->kind)));
     if (a->name) object = with(object, "name", json_string(a->name));
     if (a->lost) object = with(object, "lost", json_true());
+    if (a->posed) object = with(object, "pose", json_pack("{s:s*, s:f}", "clip", a->clip, "time", a->time));
     if (entry->pen) object = with(object, "pen", json_incref(entry->pen));
     if (region || a->kind == DP_ANNOTATION_EMPHASIZE) object = with(object, "amount", json_real(a->amount));
     object = region ? with(object, "radius", json_real(a->radius)) : with(object, "spread", json_real(a->spread));

@@ -55,6 +55,17 @@ static dp_spot spot_at(const dp_model *model, const dp_view *view, d3 position) 
     return spot;
 }
 
+static const char *name_at(const dp_world *world, const dp_hit *hit) {
+    const dp_placement *placement = world->placements.items + hit->placement;
+    const dp_surface *surface = world->surfaces.items + placement->surface;
+    uint32_t node = world->scene->objects.items[placement->object].node;
+    for (size_t i = 0; surface->source_triangles && i < surface->mesh->part_count; i++) {
+        const dp_part *part = surface->mesh->parts + i;
+        if (surface->source_triangles[hit->triangle] - part->first < part->count) node = part->node;
+    }
+    return world->scene->nodes.items[node].name;
+}
+
 bool dp_model_pick(const dp_model *model, const dp_options *options, const dp_camera *camera, double x, double y,
                    dp_spot *spot) {
     if (!model->rays || !(fabs(x) <= 1e6 && fabs(y) <= 1e6)) return false;
@@ -63,6 +74,7 @@ bool dp_model_pick(const dp_model *model, const dp_options *options, const dp_ca
     dp_hit hit;
     if (!dp_ray_hits(model->rays, ray, &hit)) return false;
     *spot = spot_at(model, &view, dp_world_to_scene(&model->world, v3_step(ray.origin, ray.direction, hit.distance)));
+    spot->object = name_at(&model->world, &hit);
     return true;
 }
 

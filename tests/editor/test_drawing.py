@@ -226,7 +226,8 @@ def test_objects_are_hidden_and_restyled(start):
     editor.says("Something must be left")
     editor.click("Show left")
     editor.settled(undo="Show object")
-    editor.click("right")
+    editor.drag((0.82, 0.5))  # which selects the object there
+    editor.wait(lambda state: state["windows"][0]["widgets"]["right"][1] > 600, "its settings")
     editor.click("Weight slider", 0.99)
     editor.settled(undo="Restyle object")
     editor.click("Drawing")

@@ -106,6 +106,7 @@ TEST(places_on_the_page_and_on_a_sphere_correspond) {
     assert_true(dp_draw(model, &options, &camera, &drawing, NULL));
     assert_true(dp_model_pick(model, &options, &camera, 380, 120, &spot) && spot.visible);
     assert_near(d3_length(d3_sub(d3_load(spot.position), (d3){1, 1, sqrt(2)})), 0, 3e-3);
+    assert_string_equal(spot.object, drawing.strokes->object);
     assert_near(spot.pixel_size, 5.0 / 400, 1e-6);
     assert_false(dp_model_pick(model, &options, &camera, 470, 200, &spot));
     spot = dp_model_locate(model, &options, &camera, (double[]){1, -1, -sqrt(2)});
@@ -173,7 +174,10 @@ TEST(a_copy_outlives_its_document_and_all_changes_to_it) {
                            .spread = 45,
                            .camera = {{0, 0, 9}, {0}, {0, 1, 0}, .fov = 30},
                            .anchors = &(dp_anchor_point){.pressure = 1},
-                           .anchor_count = 1};
+                           .anchor_count = 1,
+                           .posed = true,
+                           .clip = "walk",
+                           .time = 0.5};
     assert_true(
         dp_document_add_model(document, "empty.obj", NULL) && dp_document_set_scalars(document, "s.txt", NULL) &&
         dp_document_select(document, &(dp_selection){.hide = (const char *[]){"lid"}, 1}, NULL) &&

@@ -29,6 +29,9 @@ def test_a_clip_plays_and_the_playhead_poses_the_document(start):
     editor.save("rig")
     assert abs(points_of(drawn("rig.drypoint"), "xyz")[:, 0].mean() - 6) < 0.2
 
+    editor.keys("d")
+    editor.drag((0.88, 0.5))
+    editor.settled(annotations=["detail"])
     editor.pick("clips", "rise")
     editor.settled(undo="Clip", playhead=0)
     editor.click("coherence")
@@ -41,6 +44,13 @@ def test_a_clip_plays_and_the_playhead_poses_the_document(start):
     editor.exported("rig-%04d.svg", "Numbered SVG frames")
     run("animate", "rig.drypoint", "--time", "0", "-o", "command-%04d.svg")
     assert len(frames_in("rig-*.svg")) == 8 and frames_in("rig-*.svg") == frames_in("command-*.svg")
+
+    # An annotation leads back to its own moment.
+    editor.click("Annotations")
+    editor.click("More detail 1")
+    editor.click("Go to Its View")
+    editor.settled(playhead=0.5)
+    assert "clip" not in editor.save()["options"]
 
 
 def test_a_turntable_starts_where_it_did_wherever_the_playhead_rests(start):
