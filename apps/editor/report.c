@@ -11,7 +11,7 @@
 
 enum { REPORT_MS = 25 };
 
-static char *written;
+static json_int_t ticks;
 
 // From the corner of its window. A popover has a surface of its own.
 static json_t *place_of(GtkWidget *widget, double x, double y, double width, double height) {
@@ -92,15 +92,14 @@ static gboolean write_report(gpointer path) {
     g_autoptr(json_t) state = json_pack("{s:b, s:b, s:s?, s:o}", "idle", idle, "safe", recovery_is_current(), "notice",
                                         said, "windows", windows());
     if (project_document()) json_object_update_new(state, document_state(project_document()));
-    if (has_changed(&written, json_dumps(state, JSON_REAL_PRECISION(8))) && written) {
-        // Without a flush to the disk, which g_file_set_contents would wait for.
-        g_autofree char *beside = g_strconcat(path, "~", NULL);
-        if (g_file_set_contents_full(beside, written, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL)) rename(beside, path);
-    }
+    json_object_set_new(state, "tick", json_integer(++ticks));
+    g_autofree char *beside = g_strconcat(path, "~", NULL);
+    if (json_dump_file(state, beside, JSON_REAL_PRECISION(8)) == 0) rename(beside, path);
+    gdk_display_sync(gdk_display_get_default());
     return G_SOURCE_CONTINUE;
 }
 
-// At a low priority, so that it tells of a window that has dealt with its events.
+// At a low priority, so that three ticks after any input the window has dealt with it, and is laid out anew.
 void report_init(const char *path) {
     g_timeout_add_full(G_PRIORITY_DEFAULT_IDLE, REPORT_MS, write_report, (void *)path, NULL);
 }

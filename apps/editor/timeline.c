@@ -1,5 +1,6 @@
 #include "timeline.h"
 
+#include "canvas.h"
 #include "live.h"
 #include "notices.h"
 #include "settings.h"
@@ -206,7 +207,7 @@ static gboolean on_ruler(GtkRange *ruler, GtkScrollType how, double value) {
 static void on_clip(void) {
     if (is_refreshing() || !live_frame()) return;
     guint chosen = gtk_drop_down_get_selected(timeline.clips);
-    timeline_stop();
+    timeline_stop(), canvas_focus(); // so that Space plays it
     bool turns = chosen >= live_scene()->clip_count;
     dp_document *document = project_edit();
     document->options.turntable = turns ? 360 : 0, document->options.time = turns ? DP_AUTO : 0;

@@ -119,8 +119,13 @@ class Editor:
 
         return wait_until(found, lambda: f"the front window, of {count}")
 
+    def catch_up(self):
+        tick = self.state["tick"]
+        return self.wait(lambda state: state["tick"] >= tick + 3, "the window to catch up")
+
     def place(self, name):
-        return self.wait(lambda state: name in state["windows"][-1]["widgets"], name)["windows"][-1]["widgets"][name]
+        self.wait(lambda state: name in state["windows"][-1]["widgets"], name)
+        return wait_until(lambda: self.catch_up()["windows"][-1]["widgets"].get(name), lambda: name)
 
     def move(self, area, u, v):
         return ["mousemove", round((area[0] + u * area[2]) * self.scale), round((area[1] + v * area[3]) * self.scale)]
@@ -157,17 +162,9 @@ class Editor:
             self.x("key", "ctrl+l")
             self.wait(lambda state: state["windows"][-1]["typed"] is not None, "the dialog's entry")
         self.type(str(Path(path).absolute()))
-        title = self.state["windows"][-1]["title"]
-
-        # The dialog ignores Enter until it has looked at the folder.
-        def accepted(state):
-            if state["windows"][-1]["title"] != title:
-                return True
-            self.x("key", "Return")
-            time.sleep(0.05)
-            return False
-
-        self.wait(accepted, "the dialog to close")
+        title = self.catch_up()["windows"][-1]["title"]
+        self.x("key", "Return")
+        self.wait(lambda state: state["windows"][-1]["title"] != title, "the dialog to close")
 
     def answer(self, button):
 

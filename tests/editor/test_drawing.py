@@ -172,7 +172,7 @@ def test_annotations_are_made_changed_visited_and_deleted(start):
     editor.keys("Delete")
     editor.drag((0.5, 0.35))
     editor.settled(selected=2, annotations=["emphasize", "line", "smooth"])
-    editor.enter("annotation-name", "brow, é")
+    editor.enter("annotation-name", "brow, <left>")
     editor.click("Width slider", 0.99)
     editor.settled(undo="Change annotation")
     editor.keys("4")
@@ -181,7 +181,7 @@ def test_annotations_are_made_changed_visited_and_deleted(start):
     editor.settled(undo="Go to annotation")
 
     heavier, line, _ = editor.save("sphere")["annotations"]
-    assert line["name"] == "brow, é" and line["pen"]["width"] > 20
+    assert line["name"] == "brow, <left>" and line["pen"]["width"] > 20
     places = np.array([anchor["at"] for anchor in line["anchors"]])
     assert np.allclose(np.hypot(places[:, 0], places[:, 1]), 0.45, atol=0.02) and np.ptp(places[:, 0]) > 0.85
     assert np.ptp([anchor["at"] for anchor in heavier["anchors"]], axis=0)[:2].min() > 1.95
