@@ -61,7 +61,7 @@ static bool extend_path(cutter *c, const line *l, const float *range, uint32_t f
 
 // A buried stretch ends the path or, where hidden lines are drawn, is flagged as behind.
 static bool pass_buried(cutter *c, const line *l, const float *range) {
-    if (c->job->request->hidden_lines & DP_LINE_BIT(c->job->type)) return extend_path(c, l, range, DP_SEGMENT_BEHIND);
+    if (dp_draws_hidden(c->job)) return extend_path(c, l, range, DP_SEGMENT_BEHIND);
     if (!end_path(c, DP_END_COVERED, true)) return false;
     c->path->ends[0] = DP_END_COVERED, c->path->buried[0] = true;
     return true;
@@ -69,7 +69,7 @@ static bool pass_buried(cutter *c, const line *l, const float *range) {
 
 static bool add_range(cutter *c, const line *l, const float *range) {
     // Only rays tell a hidden border from a seam.
-    bool seams_matter = c->job->type == DP_LINE_BORDER && c->job->request->hidden_lines;
+    bool seams_matter = c->job->type == DP_LINE_BORDER && dp_draws_hidden(c->job);
     if (!c->job->cover->width || seams_matter) return extend_path(c, l, range, 0);
     for (float done = range[0]; done < range[1];) {
         float open[2] = {done, range[1]};

@@ -67,17 +67,22 @@ static bool reaches_eye(const dp_observer *observer, v3 origin, float bias) {
     return !dp_ray_is_blocked(observer->rays, dp_ray_in_view(observer->view, ray));
 }
 
-dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe) {
-    float dot = dot_size(observer->view, probe->point),
-          bias = (dp_family_of(probe->type)->structural ? EDGE_BIAS : FIELD_BIAS) * dot;
-    if (probe->flags & DP_SEGMENT_BEHIND) return DP_SIGHT_HIDDEN;
-    if (probe->type == DP_LINE_BORDER && is_seam(observer, probe, dot)) return DP_SIGHT_NO_LINE;
-    if (reaches_eye(observer, step_aside(probe, dot), bias)) return DP_SIGHT_VISIBLE;
+static bool is_seen(const dp_observer *observer, const dp_probe *probe, float dot) {
+    float bias = (dp_family_of(probe->type)->structural ? EDGE_BIAS : FIELD_BIAS) * dot;
+    if (reaches_eye(observer, step_aside(probe, dot), bias)) return true;
     // Where a part stands on another, the step off its edge goes into that one. Its own face is then what can be seen.
     bool may_rest = probe->flags & DP_SEGMENT_MACHINED && !(probe->flags & DP_SEGMENT_JUNCTION) &&
                     v3_dot(probe->side, probe->side) > 0;
-    return may_rest && reaches_eye(observer, step_aside(probe, -dot), RESTING_BIAS * dot) ? DP_SIGHT_VISIBLE
-                                                                                          : DP_SIGHT_HIDDEN;
+    return may_rest && reaches_eye(observer, step_aside(probe, -dot), RESTING_BIAS * dot);
+}
+
+dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe, bool draws_hidden) {
+    if (probe->flags & DP_SEGMENT_BEHIND) return DP_SIGHT_HIDDEN;
+    float dot = dot_size(observer->view, probe->point);
+    bool seen = is_seen(observer, probe, dot);
+    if (probe->type == DP_LINE_BORDER && (seen || draws_hidden) && is_seam(observer, probe, dot))
+        return draws_hidden ? DP_SIGHT_NO_LINE : DP_SIGHT_HIDDEN;
+    return seen ? DP_SIGHT_VISIBLE : DP_SIGHT_HIDDEN;
 }
 
 dp_sight dp_look_at_point(const dp_observer *observer, v3 point, float bias) {

@@ -25,7 +25,8 @@ typedef struct dp_probe {
     v3 point, along, side;
 } dp_probe;
 
-dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe);
+// Unless it `draws_hidden` lines, a seam counts as hidden.
+dp_sight dp_look_at(const dp_observer *observer, const dp_probe *probe, bool draws_hidden);
 
 // The same for a point that lies only near the surface, so that what is within `bias` of it does not hide it.
 // DP_SIGHT_NO_LINE if it is out of view.

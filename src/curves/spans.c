@@ -52,7 +52,7 @@ static dp_probe probe_at(walker *w, float arc) {
 
 static dp_sight sight_at(walker *w, float arc) {
     dp_probe probe = probe_at(w, arc);
-    return dp_look_at(&w->job->observer, &probe);
+    return dp_look_at(&w->job->observer, &probe, dp_draws_hidden(w->job));
 }
 
 static float depth_at(walker *w, float arc) {
@@ -172,9 +172,7 @@ static bool add_point(const walker *w, const span *s, const dp_path_vertex *from
 // Keeps the path's own vertices where they are far enough apart, so that corners stay where they are.
 static bool emit_span(walker *w, span s) {
     const dp_span_job *job = w->job;
-    if (s.sight == DP_SIGHT_NO_LINE ||
-        (s.sight == DP_SIGHT_HIDDEN && !(job->request->hidden_lines & DP_LINE_BIT(job->type))))
-        return true;
+    if (s.sight == DP_SIGHT_NO_LINE || (s.sight == DP_SIGHT_HIDDEN && !dp_draws_hidden(job))) return true;
     const dp_path_vertex *path = w->path->vertices.items;
     // As on a draughtsman's sheet, the borders of fillets are not dashed in.
     if (s.sight == DP_SIGHT_HIDDEN && job->type == DP_LINE_CREASE && path->strength < 0.5f &&

@@ -38,5 +38,9 @@ typedef struct dp_span_job {
     dp_curves *out;
 } dp_span_job;
 
+static inline bool dp_draws_hidden(const dp_span_job *job) {
+    return job->request->hidden_lines & DP_LINE_BIT(job->type);
+}
+
 // False when memory runs out.
 bool dp_find_spans(const dp_span_job *job, dp_path *path);
