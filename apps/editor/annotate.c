@@ -141,8 +141,9 @@ uint32_t annotate_find(double x, double y, double reach) {
     for (guint i = 0; live_frame() && i < live_frame()->marks->len; i++) {
         const mark *each = &g_array_index(live_frame()->marks, mark, i);
         const dp_annotation *annotation = dp_annotations_find(project_document()->annotations, each->id);
-        for (size_t k = 0; annotation && k < each->count; k++) {
-            const dp_spot *from = each->spots + k, *to = k + 1 < each->count && from[1].visible ? from + 1 : from;
+        for (size_t k = 0; annotation && k < each->spots->len; k++) {
+            const dp_spot *from = &g_array_index(each->spots, dp_spot, k),
+                          *to = k + 1 < each->spots->len && from[1].visible ? from + 1 : from;
             if (!from->visible) continue;
             double distance = distance_to(x, y, from->x, from->y, to->x, to->y);
             if (!is_region(annotation->kind) && distance <= reach) reach = distance, line = each->id;

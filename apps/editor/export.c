@@ -4,6 +4,7 @@
 #include "controls.h"
 #include "export_job.h"
 #include "files.h"
+#include "live.h"
 #include "notices.h"
 #include "timeline.h"
 #include "watch.h"
@@ -29,7 +30,7 @@ static const struct format {
 
 static struct {
     GtkDropDown *formats;
-    GtkWidget *clear, *strokes, *plotter, *film;
+    GtkWidget *clear, *strokes, *plotter, *film, *length;
 } panel;
 
 static const struct format *chosen_format(void) {
@@ -107,6 +108,11 @@ static void refresh(void *unused) {
     gtk_widget_set_visible(panel.strokes, traits & STROKES ? TRUE : FALSE);
     gtk_widget_set_visible(panel.plotter, traits & PLOTS ? TRUE : FALSE);
     gtk_widget_set_visible(panel.film, traits & FILM ? TRUE : FALSE);
+    if (!project_document() || !(traits & FILM)) return;
+    g_autofree char *length =
+        g_strdup_printf("What the timeline plays: %zu frames, %.1f seconds. Zeros leave that to the motion.",
+                        live_film_frames(), (double)live_film_frames() / project_document()->options.fps);
+    set_label(panel.length, length);
 }
 
 void export_init(void) {
@@ -118,6 +124,7 @@ void export_init(void) {
     panel.clear = control_named("transparent"), panel.strokes = control_named("svg");
     panel.plotter = controls_of_group("Plotter", NULL), panel.film = controls_of_group("Animation", NULL);
     gtk_box_prepend(GTK_BOX(panel.film), control_named("fps"));
+    gtk_box_append(GTK_BOX(panel.film), panel.length = note(""));
     gtk_box_prepend(
         GTK_BOX(window_part("export_options")),
         box_of(GTK_ORIENTATION_VERTICAL, 0,

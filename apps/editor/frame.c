@@ -86,13 +86,28 @@ static bool paint(studio *in, const dp_options *options, frame *made, dp_error *
     return painted;
 }
 
+// A contour slides away from its anchors as the model turns, so an annotation is where its strokes are, if it has any.
+static bool locate_ink(const dp_drawing *drawing, mark *of) {
+    for (size_t i = 0; i < drawing->stroke_count; i++) {
+        const dp_stroke *stroke = drawing->strokes + i;
+        for (size_t k = 0; stroke->annotation == of->id && k <= stroke->count; k++) {
+            dp_spot spot = {.visible = k < stroke->count};
+            if (spot.visible) spot.x = stroke->xy[2 * k], spot.y = stroke->xy[2 * k + 1];
+            g_array_append_val(of->spots, spot);
+        }
+    }
+    return of->spots->len > 0;
+}
+
 static void locate(const studio *in, const dp_options *options, frame *made) {
     const dp_annotation *each;
     for (size_t i = 0; (each = dp_annotations_at(options->annotations, i)); i++) {
         if (each->lost || (made->order.draft && each->id != made->order.located)) continue;
-        mark added = {each->id, each->anchor_count, g_new(dp_spot, each->anchor_count)};
-        for (size_t k = 0; k < added.count; k++)
-            added.spots[k] = dp_model_locate_anchor(in->model, options, &made->camera, each->anchors + k);
+        mark added = {each->id, g_array_new(FALSE, FALSE, sizeof(dp_spot))};
+        for (size_t k = 0, count = locate_ink(&in->drawing, &added) ? 0 : each->anchor_count; k < count; k++) {
+            dp_spot spot = dp_model_locate_anchor(in->model, options, &made->camera, each->anchors + k);
+            g_array_append_val(added.spots, spot);
+        }
         g_array_append_val(made->marks, added);
     }
     for (size_t i = 0; i < options->light_count; i++) {
@@ -146,7 +161,7 @@ static bool make_frame(job *work, studio *in) {
 }
 
 static void clear_mark(gpointer item) {
-    g_free(((mark *)item)->spots);
+    g_array_unref(((mark *)item)->spots);
 }
 
 job *frame_job_new(dp_document *document, order wanted, void (*done)(job *finished)) {

@@ -21,11 +21,10 @@ typedef struct order {
     uint32_t located; // the annotation that even a draft must locate
 } order;
 
-// Where an annotation lies on the page.
+// Where an annotation lies on the page. A spot that is not visible parts one stretch from the next.
 typedef struct mark {
     uint32_t id;
-    size_t count;
-    dp_spot *spots;
+    GArray *spots; // dp_spot
 } mark;
 
 typedef struct frame {

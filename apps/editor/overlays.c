@@ -41,7 +41,8 @@ static void draw_mark(cairo_t *cairo, const mark *drawn, const dp_annotation *an
                       double pixel) {
     double width = 11 * pixel;
     const dp_spot *last = NULL;
-    for (const dp_spot *spot = drawn->spots; spot < drawn->spots + drawn->count; spot++) {
+    for (guint i = 0; i < drawn->spots->len; i++) {
+        const dp_spot *spot = &g_array_index(drawn->spots, dp_spot, i);
         if (!spot->visible) continue;
         if (is_region(annotation->kind)) width = 2 * annotation->radius / spot->pixel_size;
         if (!last || last + 1 != spot) cairo_move_to(cairo, spot->x, spot->y);

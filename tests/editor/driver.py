@@ -169,7 +169,11 @@ class Editor:
     def answer(self, button):
 
         def is_asked(state):
-            return len(state["windows"]) == 2 and not state["windows"][1]["title"] and button in state["windows"][1]["widgets"]
+            return (
+                len(state["windows"]) == 2
+                and not state["windows"][1]["title"]
+                and button in state["windows"][1]["widgets"]
+            )
 
         self.wait(is_asked, f"a question with the answer {button}")
         self.click(button)
