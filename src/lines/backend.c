@@ -11,7 +11,10 @@ enum { VIEWS_JUDGED = 8 };
 
 static void *open_device(void *context) {
     dp_backends *b = context;
+    stack_t own; // LLVM, inside a driver, swaps the thread's signal stack, which its owner frees as the thread ends
+    sigaltstack(NULL, &own);
     b->arrival = dp_gpu_open(b->for_auto, &b->refusal);
+    sigaltstack(&own, NULL);
     atomic_store(&b->opened, true);
     return NULL;
 }

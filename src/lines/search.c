@@ -196,16 +196,17 @@ static bool trace_folds(const job *j, candidates *waiting, dp_segments *found) {
         count += twisted | edge_may_fold(fields, edges[i], waiting->glances[waiting->glance_of[i]]);
     prefetch_edges(fields, edges, count);
     if (!dp_array_reserve(found, found->count + count)) return false;
-    for (size_t i = 0; i < count; i++) // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): `count` only falls
+    for (size_t i = 0; i < count; i++)
         found->count += trace_contour(fields, &data->view, edges[i], found->items + found->count);
     return true;
 }
 
 static bool trace_edges(const job *j, const candidates *waiting, dp_segments *found) {
     const dp_pass_data *data = &j->workspace->data;
-    prefetch_edges(&data->surface, waiting->items, waiting->count);
-    if (!dp_array_reserve(found, found->count + waiting->count)) return false;
-    for (size_t i = 0; i < waiting->count; i++)
+    size_t count = waiting->count;
+    prefetch_edges(&data->surface, waiting->items, count);
+    if (!dp_array_reserve(found, found->count + count)) return false;
+    for (size_t i = 0; i < count; i++) // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): find_marked wrote them
         found->count += trace_marked_edge(&data->surface, &data->view, waiting->items[i], j->search->folds_drawn,
                                           found->items + found->count);
     return true;
