@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pathlib
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -22,14 +23,14 @@ class File:
 
     @staticmethod
     def at(path: Path) -> File:
-        return File(os.fsdecode(path), os.path.join(os.getcwd(), os.fsdecode(path)))
+        return File(os.fsdecode(path), str(pathlib.Path(os.fsdecode(path)).absolute()))
 
     def read(self, function: Any, before: tuple[Any, ...] = (), after: tuple[Any, ...] = (), **progress: Any) -> Any:
         """Calls a function of the library with this path among its arguments."""
         try:
             return call(function, *before, encode(self.path), *after, **progress)
         except InputError as error:
-            if os.path.lexists(self.path):
+            if os.path.lexists(self.path) or "%" in self.path:  # a numbered sequence is no one file
                 raise
             raise MissingFileError(str(error)) from None
 
