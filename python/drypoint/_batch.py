@@ -100,12 +100,24 @@ def _settings(keyword: str, value: Any) -> list[tuple[str, str]]:
     return [(keyword.replace("_", "-"), text) for text in texts(keyword, value)]
 
 
+def _size(options: Mapping[str, Any]) -> object:
+    if options.get("size") is not None:
+        return options["size"]
+    given = [options.get("camera"), *_several(options.get("views"))]
+    sizes = {each.size for each in given if isinstance(each, Camera) and each.size}
+    if len(sizes) > 1:
+        raise OptionError("views: the cameras are for pages of different sizes, and a batch has one; give the size")
+    return sizes.pop() if sizes else None
+
+
 @contextlib.contextmanager
 def planned(inputs: Inputs, folder: Path, options: Mapping[str, Any]) -> Iterator[Any]:
     """A dp_batch that holds its folder. The manifest is written on leaving, even for an interrupt."""
+    if isinstance(options.get("views"), Iterator):
+        options = {**options, "views": list(options["views"])}
     owner = Handle(call(lib.dp_batch_create, encode(folder)), lib.dp_batch_destroy)
     try:
-        for keyword, value in options.items():
+        for keyword, value in {**options, "size": _size(options)}.items():
             for name, text in _settings(keyword, value) if value is not None else ():
                 call(lib.dp_batch_set, owner.pointer, encode(name), encode(text))
         for path in _several(inputs):

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { BAND_PIXELS = 1 << 17 }; // their hits about fit a core's cache
+enum { BAND_PIXELS = 1 << 17 }; // they about fit a core's cache
 enum { KEPT_NORMALS = 1 << 12, UNEVEN_AREAS = 4 };
 
 typedef struct kept_normal {
@@ -24,8 +24,10 @@ struct dp_maps_storage {
     DP_ARRAY(uint8_t) mask;
     DP_ARRAY(char) letters;
     DP_ARRAY(const char *) names;
-    DP_ARRAY(dp_hit) hits;      // a band for each thread
-    DP_ARRAY(kept_normal) kept; // likewise
+    // For each thread.
+    DP_ARRAY(float) nearness;
+    DP_ARRAY(uint32_t) placements, triangles;
+    DP_ARRAY(kept_normal) kept;
 };
 
 typedef struct mapper {
@@ -33,7 +35,7 @@ typedef struct mapper {
     const dp_view *view;
     const dp_maps *maps;
     float sense; // of the convention
-    size_t band_rows;
+    size_t band_rows, band_size;
     uint32_t *ids;     // for each node
     uint64_t **groups; // for each surface that has any: pairs of a first triangle and an id, in order
 } mapper;
@@ -68,6 +70,8 @@ static v3 in_camera_axes(const mapper *m, const dp_placement *placement, v3 vect
 typedef struct facet {
     uint32_t placement, triangle, id;
     v3 normals[3], flat;
+    dp_aim aim;
+    d3 edges[3];
 } facet;
 
 static void find_normals(const mapper *m, facet *f, kept_normal *kept) {
@@ -107,40 +111,55 @@ static uint32_t id_of(const mapper *m, const facet *f) {
     return dp_pair_value(groups[low]);
 }
 
-static void fill_pixel(const mapper *m, const dp_hit *hit, size_t pixel, facet *f, kept_normal *kept) {
-    const dp_maps *maps = m->maps;
-    struct dp_maps_storage *out = maps->storage;
-    if (hit->triangle != f->triangle || hit->placement != f->placement) {
-        f->placement = hit->placement, f->triangle = hit->triangle;
-        if (maps->object) f->id = id_of(m, f);
-        if (maps->normal) find_normals(m, f, kept);
+static void meet_facet(const mapper *m, facet *f, uint32_t placement, uint32_t triangle, kept_normal *kept) {
+    if (placement == f->placement && triangle == f->triangle) return;
+    if (placement != f->placement) f->aim = dp_aim_at(m->world, m->view, placement);
+    f->placement = placement, f->triangle = triangle;
+    if (m->maps->object) f->id = id_of(m, f);
+    if (m->maps->normal) find_normals(m, f, kept), dp_triangle_edges(&f->aim, triangle, f->edges);
+}
+
+static v3 normal_at(const facet *f, d3 pixel) {
+    d3 sum = {0};
+    for (int k = 0; k < 3; k++) sum = d3_step(sum, d3_from(f->normals[k]), d3_dot(f->edges[k], pixel));
+    double length = d3_length(sum);
+    return d3_dot(sum, d3_from(f->flat)) > 1e-3 * length ? v3_from(d3_scale(sum, 1 / length)) : f->flat;
+}
+
+static void fill_row(const mapper *m, const dp_band *band, int row, kept_normal *kept) {
+    const dp_maps maps = *m->maps;
+    const struct dp_maps_storage *out = maps.storage;
+    size_t width = (size_t)maps.width, first = (size_t)(band->top + row) * width;
+    if (maps.depth) memset(out->depth.items + first, 0, width * sizeof(float));
+    if (maps.normal) memset(out->normal.items + 3 * first, 0, width * 3 * sizeof(float));
+    if (maps.object) memset(out->object.items + first, 0, width * sizeof(uint32_t));
+    if (maps.mask) memset(out->mask.items + first, 0, width);
+    facet f = {.placement = UINT32_MAX};
+    for (int x = band->left; x < band->right; x++) {
+        size_t i = row * width + x, pixel = first + x;
+        double nearness = band->nearness[i];
+        if (nearness == -INFINITY) continue;
+        if (maps.mask) out->mask.items[pixel] = 255;
+        if (maps.depth)
+            out->depth.items[pixel] = (float)(m->world->diagonal * (m->view->ortho ? -nearness : 1 / nearness));
+        if (maps.object || maps.normal) meet_facet(m, &f, band->placements[i], band->triangles[i], kept);
+        if (maps.object) out->object.items[pixel] = f.id;
+        if (maps.normal) v3_store(out->normal.items + 3 * pixel, normal_at(&f, (d3){x, band->top + row, 1}));
     }
-    if (maps->depth) out->depth.items[pixel] = (float)(hit->distance * m->world->diagonal);
-    if (maps->mask) out->mask.items[pixel] = 255;
-    if (maps->object) out->object.items[pixel] = f->id;
-    if (!maps->normal) return;
-    v3 normal =
-        v3_step(v3_step(v3_scale(f->normals[0], 1 - hit->u - hit->v), f->normals[1], hit->u), f->normals[2], hit->v);
-    v3_store(out->normal.items + 3 * pixel, v3_dot(normal, f->flat) > 1e-3f ? v3_unit(normal) : f->flat);
 }
 
 static void map_rows(void *context, size_t top, size_t bottom, int worker) {
     const mapper *m = context;
-    const dp_maps *maps = m->maps;
-    struct dp_maps_storage *out = maps->storage;
-    size_t width = (size_t)maps->width, first = top * width, count = (bottom - top) * width;
-    dp_band band = {maps->width, (int)top, (int)(bottom - top),
-                    .hits = out->hits.items + worker * m->band_rows * width};
+    const struct dp_maps_storage *out = m->maps->storage;
+    size_t own = worker * m->band_size;
+    dp_band band = {m->maps->width,
+                    (int)top,
+                    (int)(bottom - top),
+                    out->nearness.items + own,
+                    out->placements.items + own,
+                    .triangles = out->triangles.items + own};
     dp_scan_band(m->world, m->view, &band);
-    if (maps->depth) memset(out->depth.items + first, 0, count * sizeof(float));
-    if (maps->normal) memset(out->normal.items + 3 * first, 0, count * 3 * sizeof(float));
-    if (maps->object) memset(out->object.items + first, 0, count * sizeof(uint32_t));
-    if (maps->mask) memset(out->mask.items + first, 0, count);
-    facet f = {.placement = UINT32_MAX};
-    for (size_t row = 0; row < count; row += width)
-        for (size_t i = row + band.left; i < row + band.right; i++)
-            if (band.hits[i].distance < INFINITY)
-                fill_pixel(m, band.hits + i, first + i, &f, out->kept.items + (size_t)worker * KEPT_NORMALS);
+    for (int row = 0; row < band.rows; row++) fill_row(m, &band, row, out->kept.items + (size_t)worker * KEPT_NORMALS);
 }
 
 static bool name_objects(const dp_scene *scene, uint32_t *ids, dp_maps *maps) {
@@ -193,10 +212,13 @@ static bool fill_maps(mapper *m, uint32_t wanted, int threads, dp_maps *maps, dp
     m->band_rows = BAND_PIXELS / width < height ? BAND_PIXELS / width : height;
     size_t bands = (height + m->band_rows - 1) / m->band_rows,
            workers = (size_t)threads < bands ? (size_t)threads : bands;
+    m->band_size = m->band_rows * width + DP_SCAN_LANES;
+    size_t room = workers * m->band_size;
     if (!PROVIDE(depth, DP_MAP_DEPTH, pixels) || !PROVIDE(normal, DP_MAP_NORMAL, 3 * pixels) ||
         !PROVIDE(object, DP_MAP_OBJECT, pixels) || !PROVIDE(mask, DP_MAP_MASK, pixels) ||
-        !dp_array_reserve(&out->hits, workers * m->band_rows * width) ||
-        !dp_array_reserve(&out->kept, workers * KEPT_NORMALS) || (maps->object && !number_objects(m, maps, pool)))
+        !dp_array_reserve(&out->nearness, room) || !dp_array_reserve(&out->placements, room) ||
+        !dp_array_reserve(&out->triangles, room) || !dp_array_reserve(&out->kept, workers * KEPT_NORMALS) ||
+        (maps->object && !number_objects(m, maps, pool)))
         return false;
     memset(out->kept.items, 0, workers * KEPT_NORMALS * sizeof *out->kept.items);
     dp_parallel_for(threads, height, m->band_rows, map_rows, m);
@@ -226,6 +248,7 @@ void dp_maps_free(dp_maps *maps) {
     struct dp_maps_storage *s = maps ? maps->storage : NULL;
     if (!s) return;
     free(s->depth.items), free(s->normal.items), free(s->object.items), free(s->mask.items);
-    free(s->letters.items), free((void *)s->names.items), free(s->hits.items), free(s->kept.items), free(s);
+    free(s->letters.items), free((void *)s->names.items), free(s->nearness.items), free(s->placements.items);
+    free(s->triangles.items), free(s->kept.items), free(s);
     *maps = (dp_maps){0};
 }

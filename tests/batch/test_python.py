@@ -65,7 +65,7 @@ def test_cameras_of_drawings():
     drawing = model.draw(view=(70, 10), shift_x=0.1, stretch=1.2, size=(96, 64))
     drawing.save("alone.png")
     for folder, options in {"one": {"camera": drawing.camera}, "list": {"views": [drawing.camera] * 2}}.items():
-        drypoint.batch("models/a.ply", folder, size=(96, 64), **options)
+        drypoint.batch("models/a.ply", folder, **options)
         assert Path(folder, "a.ply/000.png").read_bytes() == Path("alone.png").read_bytes()
 
 

@@ -74,6 +74,15 @@ def test_no_pixel_falls_between_triangles_and_creases_stay_sharp():
     assert len(np.unique(normal[mask > 0].round(3), axis=0)) == 3
 
 
+@pytest.mark.parametrize("lens", [["--ortho-height", 16], ["--fov", 90]])
+def test_edges_that_run_along_rows_and_columns_of_pixels_leave_no_gap(lens):
+    points = [f"v {x} {y} 0" for y in range(-8, 9) for x in range(-8, 9)]
+    corners = [17 * y + x + 1 for y in range(16) for x in range(16)]
+    Path("grid.obj").write_text("\n".join(points + [f"f {i} {i + 1} {i + 18} {i + 17}" for i in corners]))
+    depth = maps_of("grid.obj", "--eye", "0.5,0.5,8", "--target", "0.5,0.5,0", "--size", "16x16", *lens)[0]
+    assert np.allclose(depth[1:, :-1], 8)
+
+
 def test_the_mask_ends_at_the_outline_on_a_page_of_many_bands():
     write_ply("ball.ply", *lumpy_ball(0))
     words = ["ball.ply", "--size", "1500x1100", "--shift-x", "0.1", "--stretch", "0.8"]
