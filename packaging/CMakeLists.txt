@@ -61,6 +61,9 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Beside the libraries that dpkg-shlibdeps finds: the labels' font, videos, and what is loaded only when it is used.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS fonts-dejavu-core)
+if(TARGET drypoint_editor)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", librsvg2-common") # GTK loads its icons with it
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, ocl-icd-libopencl1 | libopencl1")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS opencl-icd)
 include(CPack)

@@ -13,7 +13,7 @@ import pytest
 from harness import BUILD, ROOT, lumpy_ball, run, write_ply
 from installed import examples
 
-APT = "apt-get install -qy --no-install-recommends"
+APT = "apt-get install -qy --no-install-recommends -o Dpkg::Options::=--force-unsafe-io"
 PIP = "venv/bin/pip install --no-index --find-links wheels"
 SCRIPT = """
 import drypoint
@@ -113,8 +113,9 @@ def test_the_wheel(system):
 def test_the_deb_and_a_c_program(system):
     system.run(f"{APT} ./{built('*.deb', system)}")
     system.draws_by("drypoint")
+    system.run("grep -q svg /usr/lib/*/gdk-pixbuf-2.0/*/loaders.cache")  # for the editor's icons
     system.run(f"{APT} xvfb xauth xdotool")
-    shows = "drypoint edit bunny.ply & timeout 60 xdotool search --sync --name bunny; sleep 2; kill $!"
+    shows = "drypoint edit bunny.ply & LC_ALL=C.UTF-8 timeout 60 xdotool search --sync --name bunny; sleep 2; kill $!"
     assert not re.search("CRITICAL|ERROR", system.run(f"xvfb-run -a sh -ec '{shows}'").stderr)
     system.run(f"{APT} gcc libc6-dev pkg-config man-db; man drypoint | grep -e --detail")
     (system.home / "draw.c").write_text(examples("c")[0])
