@@ -1,12 +1,12 @@
 #!/usr/bin/python3
 """Compare the drawings a second of `drypoint batch` with those of Blender's Line Art, run in one process.
 
-Both read every model, and write an SVG of 1920x1080 for each view of a ring. Blender is driven by the functions of
+Both read every model, and write a page of 1920x1080 for each view of a ring. Blender is driven by the functions of
 blender_lines.py, and its start-up is not counted. Flags after -- go to `drypoint batch`.
 """
 
 import argparse
-import json
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -15,27 +15,30 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+COLUMNS = {
+    "The same lines, SVG": ["--format", "svg", "--lines", "contour,border,crease"],
+    "Default lines, SVG": ["--format", "svg"],
+    "Default lines, PNG": ["--format", "png"],
+}
 
 # Runs inside Blender. The tool draws the mesh that its arguments name whenever it is run.
 DRIVER = """
-import json, runpy, sys, time
+import runpy, sys, time
 tool, folder, views, *models = sys.argv[sys.argv.index("--") + 1:]
 start = time.perf_counter()
 for index, model in enumerate(models):
     sys.argv = ["blender", "--", model, f"{folder}/{index}.svg", "--engine", "lineart", "--frames", views]
     runpy.run_path(tool)
-print(json.dumps({"seconds": time.perf_counter() - start}))
+print("seconds", time.perf_counter() - start)
 """
 
 
-def time_blender(tool: Path, models: list[str], views: int) -> tuple[float, float]:
-    """Seconds in all, and of those in importing."""
+def time_blender(tool: Path, models: list[str], views: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
         command = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr", DRIVER, "--"]
         output = subprocess.check_output([*command, str(tool), folder, str(views), *models], text=True)
         assert len(list(Path(folder).glob("*.svg"))) == views * len(models)
-    reports = [json.loads(line) for line in output.splitlines() if line.startswith("{")]
-    return reports[-1]["seconds"], sum(report["import_s"] for report in reports[:-1])
+    return next(float(line.split()[1]) for line in output.splitlines() if line.startswith("seconds "))
 
 
 def time_batch(drypoint: Path, models: list[str], views: int, flags: list[str]) -> float:
@@ -51,27 +54,25 @@ def main() -> None:
     usual = sorted(str(path) for path in SHARED.glob("models/*") if path.suffix in (".ply", ".stl", ".obj"))
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("models", nargs="*", default=usual, help="by default, those in ../shared/models")
-    parser.add_argument("--views", type=int, default=8)
+    parser.add_argument("--views", type=int, nargs="+", default=[1, 8, 32])
     parser.add_argument("--tool", type=Path, default=SHARED / "tools" / "blender_lines.py")
     parser.add_argument("--drypoint", type=Path, default=ROOT / "build" / "drypoint", help="the command to run")
     arguments = parser.parse_args(sys.argv[1:split])
     if not arguments.models or not arguments.tool.is_file():
         parser.error("it needs models, and blender_lines.py")
 
-    count = arguments.views * len(arguments.models)
-    blender, importing = time_blender(arguments.tool, arguments.models, arguments.views)
-    print(f"{len(arguments.models)} models, {arguments.views} views of each. Blender imports for {importing:.1f} s.\n")
-    print("| Program | Seconds | Drawings a second | Ratio |\n| --- | ---: | ---: | ---: |")
-    print(f"| Line Art: contours, borders and creases, SVG | {blender:.2f} | {count / blender:.1f} | 1 |")
-    rows = {
-        "the same lines, SVG": ["--format", "svg", "--lines", "contour,border,crease"],
-        "default lines, SVG": ["--format", "svg"],
-        "default lines, PNG": ["--format", "png"],
-    }
-    for title, flags in rows.items():
-        flags += sys.argv[split + 1 :]
-        seconds = sorted(time_batch(arguments.drypoint, arguments.models, arguments.views, flags) for _ in range(5))[2]
-        print(f"| drypoint: {title} | {seconds:.2f} | {count / seconds:.1f} | {blender / seconds:.1f} |")
+    print(f"Drawings a second for {len(arguments.models)} models, and the ratio to Line Art:\n")
+    print("| Views of each | Line Art |", " | ".join(COLUMNS), "|\n|" + " ---: |" * (2 + len(COLUMNS)))
+    for views in arguments.views:
+        count, blender = views * len(arguments.models), time_blender(arguments.tool, arguments.models, views)
+        cells = [str(views), f"{count / blender:.1f}"]
+        for flags in COLUMNS.values():
+            runs = [
+                time_batch(arguments.drypoint, arguments.models, views, flags + sys.argv[split + 1 :]) for _ in range(3)
+            ]
+            seconds = statistics.median(runs)
+            cells.append(f"{count / seconds:.0f} ({blender / seconds:.1f})")
+        print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

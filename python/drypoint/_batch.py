@@ -6,7 +6,7 @@ import contextlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path as FolderPath
 from typing import TYPE_CHECKING, Any
 
@@ -63,17 +63,9 @@ def _several(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
 
 
-def _camera_json(camera: Camera) -> str:
-    settings = Settings({"camera": camera})
-    options = settings.pointer
-    fields = {name: list(getattr(options, name)) for name in ("eye", "target", "up", "shift")}
-    lens = {"ortho_height": options.ortho_height} if options.ortho else {"fov": options.fov}
-    return json.dumps({**fields, **lens, "stretch": options.stretch})
-
-
 def _view_texts(views: Any) -> list[str]:
     if isinstance(views, Camera):
-        return [_camera_json(views)]
+        return [json.dumps(asdict(views))]
     if isinstance(views, str | bytes | os.PathLike):
         return [os.fsdecode(views)]
     if not isinstance(views, Iterable):

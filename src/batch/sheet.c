@@ -11,7 +11,8 @@ static const char STYLE[] =
     "<meta name=\"viewport\" content=\"width=device-width\">\n<style>\n"
     "body{font:14px system-ui,sans-serif;margin:1.5em;background:#f3f2ef;color:#222}\n"
     "h1{font-size:1.4em}h2{font-size:1em;margin:1.4em 0 .4em;overflow-wrap:anywhere}\n"
-    "section div{display:flex;flex-wrap:wrap;gap:8px}figure{margin:0}\n"
+    "section,figure{display:inline-block;vertical-align:top;margin:0 4px 4px 0}\n"
+    "figure{width:220px}section{min-width:230px;margin-right:1em}\n"
     "img{display:block;background:#fff;object-fit:contain}figcaption{color:#666;font-size:12px}\n"
     "figcaption a{color:inherit}nav{margin:1em 0}nav *{padding:.3em}.failed{color:#b3261e}\n"
     "</style>\n";

@@ -30,7 +30,7 @@ typedef struct dp_aim {
     dp_form x, y, depth; // x and y are in pixels from the first one's centre, times the depth under perspective
 } dp_aim;
 
-dp_aim dp_aim_at(const dp_world *world, const dp_view *view, uint32_t placement);
+dp_aim dp_aim_at(const dp_world *world, const dp_view *view, uint32_t index);
 
 // At the pixel in column x and row y, the weights of a triangle's corners are in proportion to edges[k] . (x, y, 1).
 void dp_triangle_edges(const dp_aim *aim, uint32_t triangle, d3 edges[3]);

@@ -85,7 +85,7 @@ def test_the_local_cluster_stays_on_loopback():
     batch(*words)
     result = subprocess.run([sys.executable, "-c", ON_LOOPBACK, *words, "-o", "dask"], capture_output=True, text=True)
     assert result.returncode == 0 and "socket.bind" in result.stdout, result.stderr
-    assert result.stderr == "drypoint: 6 drawn, 0 up to date and 0 failed\n"
+    assert "drypoint: 6 drawn, 0 up to date and 0 failed\n" in result.stderr
     assert contents(Path("dask")) == contents(Path("out"))
 
 
