@@ -10,22 +10,25 @@ static const float LEAST_BURIAL = 2; // dots
 static const float FARTHEST = 16384; // cells from the page: past this, single precision cannot place an edge
 enum { MOST_LAYERS = 4, BLOCKS_A_RUN = 64, ROWS_A_TASK = 32, NARROW = 12, PADDING = 4 };
 
-// An edge that is a line costs about as much in rays as this many triangles do here.
-static const double TRIANGLES_AN_EDGE = 20;
+// Measured costs, in nanoseconds: of a triangle and a dot of its edges here, and of the rays that a dot of line saves.
+static const double TRIANGLE_COST = 35, EDGE_COST = 0.9, LINE_SAVING = 100;
+static const float MOST_DOTS = 2000; // a diagonal: from closer, most of the model is off the page
 
 static f4 turned(const dp_map4 *lens, d3 v) {
     return lens->x * (float)v.x + lens->y * (float)v.y + lens->z * (float)v.z;
 }
 
-// Parts of any size have contours, about as long as the root of their triangles.
-static bool pays(const dp_world *world) {
-    double triangles = 0, edges = 0;
-    for (size_t i = 0; i < world->placements.count; i++) {
-        const dp_surface *surface = world->surfaces.items + world->placements.items[i].surface;
-        triangles += surface->triangle_count;
-        edges += 0.5 * surface->sharp_half_edges + 6 * sqrt((double)surface->triangle_count * surface->part_count);
+// Contours are taken to be four diagonals long for one part, and to grow as the root of the number of parts.
+static bool pays(const dp_world *world, const dp_view *view) {
+    double gain = 0;
+    for (const dp_placement *p = world->placements.items; p < world->placements.items + world->placements.count; p++) {
+        const dp_surface *surface = world->surfaces.items + p->surface;
+        double lines = surface->sharp_length + 4 * sqrt(surface->part_count) * dp_box_diagonal(surface->box);
+        gain += p->scale * dp_min(view->dots_per_diagonal, MOST_DOTS) *
+                    (LINE_SAVING * lines - EDGE_COST * surface->edge_length) -
+                TRIANGLE_COST * surface->triangle_count;
     }
-    return TRIANGLES_AN_EDGE * edges > triangles;
+    return gain > 0;
 }
 
 // The level is d (depth - d) / depth, where d is near the model's depth, so that a far eye costs no precision.
@@ -190,7 +193,7 @@ static void flatten_layers(void *context, size_t begin, size_t end, DP_UNUSED in
 }
 
 bool dp_cover_draw(dp_cover *cover, const dp_world *world, const dp_view *view, bool exact, int threads) {
-    cover->complete = !exact && pays(world);
+    cover->complete = !exact && pays(world, view);
     cover->width = cover->height = 0;
     if (!cover->complete) return true;
     frame(cover, world, view);

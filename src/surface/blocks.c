@@ -7,6 +7,7 @@
 
 static const float WIDEST_HOLES = 0.1f; // as a share of a solid part's area
 static const float CRUMB_AREA = 1e-4f;
+enum { SAMPLED_TRIANGLES = 8192 };
 
 // Lists the other blocks that a block's rings reach, and returns how many. `seen` has an entry for each block.
 static uint32_t list_neighbors(const dp_surface *surface, uint32_t block, uint32_t *seen, uint32_t *neighbors) {
@@ -89,16 +90,26 @@ void dp_measure_blocks(dp_surface *surface, dp_workers workers) {
 
 static void gather_edge_flags(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
     dp_surface *surface = context;
-    uint32_t halves = 0;
     for (size_t block = begin; block < end; block++) {
         uint8_t flags = 0;
-        const uint8_t *last = surface->fields.edges + 3 * (size_t)surface->block_triangles[block + 1];
-        for (const uint8_t *edge = surface->fields.edges + 3 * (size_t)surface->block_triangles[block]; edge < last;
-             edge++)
-            flags |= *edge, halves += (*edge & DP_EDGE_SPLIT) != 0;
+        for (size_t edge = 3 * (size_t)surface->block_triangles[block];
+             edge < 3 * (size_t)surface->block_triangles[block + 1]; edge++)
+            flags |= surface->fields.edges[edge];
         surface->block_edges[block] = flags;
     }
-    __atomic_fetch_add(&surface->sharp_half_edges, halves, __ATOMIC_RELAXED);
+}
+
+// From a sample of the triangles, drawn unevenly so that it does not keep step with a pattern.
+static void measure_edges(dp_surface *surface) {
+    const dp_fields *fields = &surface->fields;
+    uint32_t stride = surface->triangle_count / SAMPLED_TRIANGLES + 1;
+    for (uint32_t first = 0; first + stride <= surface->triangle_count; first += stride)
+        for (uint32_t k = 0, edge = 3 * (first + (first * 0x9e3779b1u >> 12) % stride); k < 3; k++, edge++) {
+            v3 side = v3_sub(fields->points[fields->triangles[edge]],
+                             fields->points[fields->triangles[dp_next_corner(edge)]]);
+            float length = 0.5f * (float)stride * v3_length(side);
+            surface->edge_length += length, surface->sharp_length += fields->edges[edge] & DP_EDGE_SPLIT ? length : 0;
+        }
 }
 
 bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
@@ -115,6 +126,7 @@ bool dp_bound_blocks(dp_surface *surface, dp_workers workers) {
     surface->block_edges = dp_pool_new(&surface->pool, uint8_t, padded);
     if (surface->pool.failed) return false;
     dp_parallel_for(workers.threads, surface->block_count, 1024, gather_edge_flags, surface);
+    measure_edges(surface);
     dp_measure_blocks(surface, workers);
     if (!surface->deforms) dp_pool_release(&surface->pool, surface->face_normals);
     return find_neighbors(surface);

@@ -15,7 +15,7 @@ typedef struct dp_surface {
     double scale; // see dp_topology
     dp_box box;
     uint32_t vertex_count, triangle_count, block_count, part_count;
-    uint32_t sharp_half_edges; // those with a flag of DP_EDGE_SPLIT
+    float edge_length, sharp_length; // in all, roughly: of its edges, and of those with a flag of DP_EDGE_SPLIT
     dp_fields fields;
     uint32_t *source_vertices;  // for each vertex, in `mesh`
     uint32_t *source_triangles; // for each triangle, in `mesh`; NULL unless that has materials or groups
