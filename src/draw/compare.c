@@ -145,18 +145,35 @@ static double round_threshold(double threshold) {
     return round(threshold / unit) * unit;
 }
 
-// Ink falls as the threshold rises, though in steps, as whole strokes go: bisect, and keep the nearest.
+// A threshold, and the ink that it gives; NaN until that is known.
+typedef struct trial {
+    double threshold, ink;
+} trial;
+
+// Interpolates on a logarithmic scale, but keeps off the ends so that the bracket shrinks. With one end unknown, it
+// takes ink to be inversely proportional.
+static double next_threshold(trial low, trial high, double goal) {
+    double span = log(high.threshold / low.threshold), share = (low.ink - goal) / (low.ink - high.ink);
+    if (isnan(low.ink) && isnan(high.ink)) return round_threshold(sqrt(low.threshold * high.threshold));
+    if (isnan(high.ink)) share = log(low.ink / goal) / span;
+    if (isnan(low.ink)) share = 1 - log(goal / (high.ink + 0.1 * goal)) / span;
+    return round_threshold(low.threshold * exp(span * fmin(fmax(share, 0.1), 0.9)));
+}
+
+// Ink falls as the threshold rises, though in steps, as whole strokes go: narrow a bracket, and keep the nearest.
 static bool match_ink(const easel *work, cell *drawn, double automatic, double goal) {
-    double low = automatic * LOWEST_THRESHOLD, high = automatic / LOWEST_THRESHOLD;
+    trial low = {automatic * LOWEST_THRESHOLD, NAN}, high = {automatic / LOWEST_THRESHOLD, NAN};
     double best = automatic, least_miss = INFINITY;
     for (int step = 0; step < MAX_SEARCH_STEPS; step++) {
-        double threshold = round_threshold(sqrt(low * high));
-        if (threshold == low || threshold == high) break;
+        double threshold = next_threshold(low, high, goal);
+        if (threshold <= low.threshold || threshold >= high.threshold)
+            threshold = round_threshold(sqrt(low.threshold * high.threshold));
+        if (threshold == low.threshold || threshold == high.threshold) break;
         if (!draw_cell(work, drawn, threshold)) return false;
         double miss = fabs(drawn->ink - goal);
         if (miss <= INK_TOLERANCE * goal) return true;
         if (miss <= least_miss) least_miss = miss, best = threshold;
-        *(drawn->ink > goal ? &low : &high) = threshold;
+        *(drawn->ink > goal ? &low : &high) = (trial){threshold, drawn->ink};
     }
     return draw_cell(work, drawn, best);
 }

@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-enum { LEAF = DP_LEAF_TRIANGLES, LARGE_SURFACE = 8192, TASK_NODE = 16 };
+enum { LEAF = DP_LEAF_TRIANGLES, LARGE_SURFACE = 8192, TASK_NODE = 16, FEW_TRIANGLES = 1 << 18 };
 static const float ROUNDING = 2e-6f; // of a surface about 1 across
 
 // If everything passes through everything, the work grows as the square of the input. It is counted in tests of two
@@ -307,8 +307,10 @@ static bool make_trees(finder *f) {
     f->trees = dp_pool_new(&f->pool, dp_tree, world->surfaces.count);
     f->placements = dp_tree_new(&f->pool, world->placements.count);
     f->order = dp_pool_new(&f->pool, uint64_t, 2 * world->placements.count);
+    size_t triangles = 0;
+    for (size_t i = 0; i < world->surfaces.count; i++) triangles += world->surfaces.items[i].triangle_count;
     for (size_t i = 0; !f->pool.failed && i < world->surfaces.count; i++)
-        f->trees[i] = dp_tree_for_surface(&f->pool, world->surfaces.items + i, f->moves);
+        f->trees[i] = dp_tree_for_surface(&f->pool, world->surfaces.items + i, f->moves || triangles < FEW_TRIANGLES);
     return !f->pool.failed;
 }
 

@@ -28,7 +28,7 @@ typedef struct dp_tree {
 dp_tree dp_tree_new(dp_pool *pool, size_t leaves);
 
 // Triangles already lie along a space-filling curve. `sorted` makes room to sort them better, which repays itself where
-// the tree is searched in every pose.
+// they are few, or the tree is searched in every pose.
 dp_tree dp_tree_for_surface(dp_pool *pool, const dp_surface *surface, bool sorted);
 
 // Sorts the triangles by body and then by place, if there is room to.
