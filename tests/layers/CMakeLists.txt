@@ -1,0 +1,1 @@
+drypoint_python_test(test_layers.py)
