@@ -5,7 +5,7 @@ drawing = model.draw(view=(30, 15), lines=["contour", "pel"])
 drawing.strokes[0].xy                       # a NumPy array
 drawing.save("bunny.svg")
 
-`help(drypoint.Options)` lists the keywords, and `drypoint draw --help` explains them.
+`Options` lists the keywords, and `drypoint draw --help` explains them.
 """
 
 from ._animation import Animation, save_film
