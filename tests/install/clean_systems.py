@@ -115,7 +115,9 @@ def test_the_deb_and_a_c_program(system):
     system.draws_by("drypoint")
     system.run("grep -q svg /usr/lib/*/gdk-pixbuf-2.0/*/loaders.cache")  # for the editor's icons
     system.run(f"{APT} xvfb xauth xdotool")
-    shows = "drypoint edit bunny.ply & LC_ALL=C.UTF-8 timeout 60 xdotool search --sync --name bunny; sleep 2; kill $!"
+    shows = (
+        "drypoint edit bunny.ply & timeout 60 xdotool search --sync --onlyvisible --class drypoint; sleep 2; kill $!"
+    )
     assert not re.search("CRITICAL|ERROR", system.run(f"xvfb-run -a sh -ec '{shows}'").stderr)
     system.run(f"{APT} gcc libc6-dev pkg-config man-db; man drypoint | grep -e --detail")
     (system.home / "draw.c").write_text(examples("c")[0])
