@@ -5,7 +5,8 @@ endif()
 pkg_check_modules(editor_libraries IMPORTED_TARGET GLOBAL gtk4>=4.6 glib-2.0>=2.72 jansson)
 find_program(GLIB_COMPILE_RESOURCES glib-compile-resources)
 if(NOT editor_libraries_FOUND OR NOT GLIB_COMPILE_RESOURCES)
-  message(WARNING "The editor is left out: it needs GTK 4.6 or later (libgtk-4-dev). -DDRYPOINT_EDITOR=OFF says no more.")
+  message(WARNING "The editor is left out: it needs GTK 4.6 or later (libgtk-4-dev). "
+                  "-DDRYPOINT_EDITOR=OFF silences this.")
   return()
 endif()
 
@@ -19,8 +20,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(drypoint_editor ${sources} resources.c)
 set_target_properties(drypoint_editor PROPERTIES OUTPUT_NAME drypoint-editor
                                                  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Callbacks have the parameters that GTK gives them. Later releases of GTK deprecate what 4.6 has no other way to do.
-target_compile_options(drypoint_editor PRIVATE -Wno-unused-parameter)
+# Later releases of GTK deprecate what 4.6 has no other way to do.
 target_compile_definitions(drypoint_editor PRIVATE DRYPOINT_VERSION="${PROJECT_VERSION}"
                            GDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_6 GDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_6
                            GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)

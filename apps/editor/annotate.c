@@ -205,7 +205,7 @@ static void free_ink(gpointer item) {
     g_free(item);
 }
 
-static void dry(void *unused) {
+static void dry(G_GNUC_UNUSED void *data) {
     if (hand.generation != project_generation()) hand.generation = project_generation(), hand.selected = 0;
     for (guint i = hand.wet->len; i-- > 0;) {
         const wet_ink *ink = hand.wet->pdata[i];

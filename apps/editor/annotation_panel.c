@@ -30,7 +30,7 @@ static void set_nib(const nib *now, bool gradual) {
     annotate_replace(&changed, "Change annotation", gradual ? CHANGE_GRADUAL : CHANGE_STEP);
 }
 
-static void set_spread(double degrees, void *unused) {
+static void set_spread(double degrees, G_GNUC_UNUSED void *data) {
     if (!annotate_selected()) return;
     dp_annotation changed = *find(annotate_selected());
     changed.spread = degrees;
@@ -45,7 +45,7 @@ static void set_name(void) {
     annotate_replace(&changed, "Rename annotation", CHANGE_STEP);
 }
 
-static GtkWidget *build_row(GtkListItem *item) {
+static GtkWidget *build_row(G_GNUC_UNUSED GtkListItem *item) {
     return box_of(GTK_ORIENTATION_HORIZONTAL, 8, gtk_image_new(),
                   g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize", PANGO_ELLIPSIZE_END,
                                "max-width-chars", 1, NULL),

@@ -26,7 +26,7 @@ static gboolean take_option(const char *flag, const char *value, gpointer data, 
     return TRUE;
 }
 
-static gboolean take_object(const char *flag, const char *value, gpointer data, GError **fault) {
+static gboolean take_object(const char *flag, const char *value, gpointer data, G_GNUC_UNUSED GError **fault) {
     request *wanted = ((parser *)data)->parsed.request;
     g_ptr_array_add(strcmp(flag, "--only") == 0 ? wanted->only : wanted->hide, g_strdup(value));
     return TRUE;

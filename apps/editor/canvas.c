@@ -120,7 +120,8 @@ static void snapshot_canvas(GtkWidget *widget, GtkSnapshot *snapshot) {
     cairo_destroy(cairo);
 }
 
-static void allocate_canvas(GtkWidget *widget, int width, int height, int baseline) {
+static void allocate_canvas(G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED int width, G_GNUC_UNUSED int height,
+                            G_GNUC_UNUSED int baseline) {
     announce();
 }
 
@@ -135,7 +136,7 @@ static void dp_canvas_init(DpCanvas *self) {
     g_signal_connect(self, "notify::scale-factor", G_CALLBACK(announce), NULL);
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     if (canvas.generation != project_generation()) canvas.magnification = 1, canvas.generation = project_generation();
     canvas_redraw();
 }

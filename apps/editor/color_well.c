@@ -19,7 +19,7 @@ struct color_well {
 };
 
 // A stroke across it stands for the style's own colour, where that is not known.
-static void draw_swatch(GtkDrawingArea *area, cairo_t *cairo, int width, int height, gpointer data) {
+static void draw_swatch(G_GNUC_UNUSED GtkDrawingArea *area, cairo_t *cairo, int width, int height, gpointer data) {
     const color_well *well = data;
     GdkRGBA color = well->usual;
     if (well->color) gdk_rgba_parse(&color, well->color);

@@ -202,7 +202,7 @@ static void run(const command *row, GVariant *parameter) {
     announce();
 }
 
-static gboolean run_waiting(gpointer unused) {
+static gboolean run_waiting(G_GNUC_UNUSED gpointer data) {
     while (!stage_is_editing() && waiting.length) {
         g_autofree call *next = g_queue_pop_head(&waiting);
         g_autoptr(GVariant) parameter = next->parameter;
@@ -211,7 +211,7 @@ static gboolean run_waiting(gpointer unused) {
     return waiting.length > 0;
 }
 
-static void activate(GSimpleAction *action, GVariant *parameter, gpointer data) {
+static void activate(G_GNUC_UNUSED GSimpleAction *action, GVariant *parameter, gpointer data) {
     const command *row = data;
     GtkWidget *focus = gtk_window_get_focus(window_get());
     if (row->settles && GTK_IS_EDITABLE(focus)) canvas_focus();
@@ -228,7 +228,7 @@ static GVariant *state_of(const command *row) {
     return row->is_on ? g_variant_new_boolean(row->is_on()) : row->chosen ? g_variant_new_string(row->chosen()) : NULL;
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++) {
         GVariant *state = state_of(COMMANDS + i);
         g_simple_action_set_enabled(actions[i], COMMANDS[i].enabled());

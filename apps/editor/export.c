@@ -102,7 +102,7 @@ void export_copy_command(void) {
         (const char *[]){"_Cancel", NULL, "_Save"}, on_save_first);
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     unsigned traits = chosen_format()->traits;
     gtk_widget_set_visible(panel.clear, traits & CLEAR ? TRUE : FALSE);
     gtk_widget_set_visible(panel.strokes, traits & STROKES ? TRUE : FALSE);

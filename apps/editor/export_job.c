@@ -34,7 +34,7 @@ static bool report_frame(studio *in, size_t done, size_t count, gint64 began, dp
 }
 
 // While ffmpeg keeps the film waiting, the count of frames stays on show.
-static bool goes_on(void *in, const char *step, double fraction) {
+static bool goes_on(void *in, G_GNUC_UNUSED const char *step, G_GNUC_UNUSED double fraction) {
     return studio_report(in, NULL, 0, &(dp_error){0});
 }
 

@@ -102,7 +102,7 @@ void files_open_style(void) {
 }
 
 // Several models become one scene, and a JSON file restyles the open one.
-static gboolean on_drop(GtkDropTarget *target, const GValue *value) {
+static gboolean on_drop(G_GNUC_UNUSED GtkDropTarget *target, const GValue *value) {
     if (notices_awaited()) return FALSE;
     request *wanted = request_new();
     for (GSList *each = g_value_get_boxed(value); each; each = each->next) add_file(wanted, each->data);

@@ -32,7 +32,7 @@ static void to_page(double x, double y, double *page_x, double *page_y) {
     *page_x = (x - at.x) / at.zoom, *page_y = (y - at.y) / at.zoom;
 }
 
-static void choose_cursor(void *unused) {
+static void choose_cursor(G_GNUC_UNUSED void *data) {
     double x, y, reach = REACH / canvas_placing().zoom;
     to_page(pointer.x, pointer.y, &x, &y);
     tool_role role = tool_current()->role;
@@ -111,7 +111,7 @@ static void update(GtkEventController *gesture, double offset_x, double offset_y
     if (pointer.deed == MARKS_REGION) canvas_redraw();
 }
 
-static void end(GtkGesture *gesture, double offset_x, double offset_y) {
+static void end(G_GNUC_UNUSED GtkGesture *gesture, double offset_x, double offset_y) {
     double x, y, zoom = canvas_placing().zoom;
     to_page(pointer.start_x, pointer.start_y, &x, &y);
     if (pointer.deed == DRAWS) annotate_end();
@@ -130,12 +130,12 @@ bool gestures_cancel(void) {
     return true;
 }
 
-static void click(GtkGesture *gesture, int presses, double x, double y) {
+static void click(G_GNUC_UNUSED GtkGesture *gesture, int presses, double x, double y) {
     to_page(x, y, &x, &y);
     if (presses == 2 && tool_current()->role == TOOL_TURNS) steer_center(x, y);
 }
 
-static void hover(GtkEventController *controller, double x, double y) {
+static void hover(G_GNUC_UNUSED GtkEventController *controller, double x, double y) {
     pointer.inside = true;
     if (pointer.deed != NOTHING) return;
     pointer.x = x, pointer.y = y;
@@ -162,7 +162,7 @@ static void zoom(double factor, bool magnifies) {
     steer_zoom(factor, x, y);
 }
 
-static gboolean scroll(GtkEventController *controller, double dx, double dy) {
+static gboolean scroll(GtkEventController *controller, G_GNUC_UNUSED double dx, double dy) {
     // A touchpad may count in pixels, where a wheel counts notches.
     zoom(pow(ZOOM_A_NOTCH, -CLAMP(dy, -2, 2)),
          gtk_event_controller_get_current_event_state(controller) & GDK_CONTROL_MASK);
@@ -174,7 +174,7 @@ static void begin_pinch(void) {
     pointer.pinch = 1;
 }
 
-static void pinch(GtkGesture *gesture, double scale) {
+static void pinch(G_GNUC_UNUSED GtkGesture *gesture, double scale) {
     if (scale > 0) zoom(scale / pointer.pinch, false), pointer.pinch = scale;
 }
 

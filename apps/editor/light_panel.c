@@ -37,7 +37,7 @@ static void add_row(void) {
     g_ptr_array_add(panel.rows, row);
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     if (!project_document()) return;
     const dp_options *options = &project_document()->options;
     while (panel.rows->len < options->light_count) add_row();

@@ -19,9 +19,13 @@ static struct {
     guint resting; // the timer that ends a movement
 } live;
 
+static bool same_window(const window_on_page *a, const window_on_page *b) {
+    return a->zoom == b->zoom && a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height;
+}
+
 static bool same_order(const order *a, const order *b) {
     return a->revision == b->revision && a->draft == b->draft && a->film_frame == b->film_frame &&
-           memcmp(&a->shown, &b->shown, sizeof a->shown) == 0;
+           same_window(&a->shown, &b->shown);
 }
 
 static void fail(const job *finished, const order *failed) {
@@ -53,19 +57,19 @@ static void receive(job *finished) {
     frame_free(work->frame), scene_info_release(work->info);
 }
 
-static gboolean rest(gpointer unused) {
+static gboolean rest(G_GNUC_UNUSED gpointer data) {
     if (window_is_pressed()) return G_SOURCE_CONTINUE;
     live.resting = 0;
     announce();
     return G_SOURCE_REMOVE;
 }
 
-static void follow(void *unused) {
+static void follow(G_GNUC_UNUSED void *data) {
     order wanted = {project_revision(), canvas_window(), .film_frame = timeline_frame(),
                     .located = annotate_selected()};
     if (!project_document() || !stage_current() || wanted.shown.width < 1 || wanted.shown.height < 1) return;
     bool edited = wanted.revision != live.ordered.revision,
-         reframed = live.frame && memcmp(&wanted.shown, &live.ordered.shown, sizeof wanted.shown) != 0;
+         reframed = live.frame && !same_window(&wanted.shown, &live.ordered.shown);
     if (edited || reframed) g_clear_handle_id(&live.resting, g_source_remove);
     if (edited ? project_is_sliding() : reframed) live.resting = g_timeout_add(REST_MS, rest, NULL);
     wanted.draft = live.resting || wanted.film_frame != NO_FILM_FRAME;

@@ -15,12 +15,12 @@ static void open_arguments(void) {
     if (given.request->paths->len) open_request(g_steal_pointer(&given.request), NULL);
 }
 
-static gboolean on_signal(gpointer unused) {
+static gboolean on_signal(G_GNUC_UNUSED gpointer data) {
     window_interrupt();
     return G_SOURCE_CONTINUE;
 }
 
-int main(int argc, char **argv) {
+int main(G_GNUC_UNUSED int argc, char **argv) {
     setlocale(LC_ALL, "");
     g_set_prgname("drypoint-editor"), g_set_application_name("drypoint");
     given = parse_arguments(argv);

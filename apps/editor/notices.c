@@ -35,7 +35,7 @@ static void show(const char *text, const char *button, const char *action, bool 
     announce();
 }
 
-static gboolean expire(gpointer unused) {
+static gboolean expire(G_GNUC_UNUSED gpointer data) {
     notices.expiry = 0;
     notice_dismiss();
     return G_SOURCE_REMOVE;
@@ -64,7 +64,7 @@ static stage *watched(void) {
     return notices.awaited ? notices.awaited : stage_current();
 }
 
-static gboolean show_progress(gpointer unused) {
+static gboolean show_progress(G_GNUC_UNUSED gpointer data) {
     activity now;
     bool shown =
         watched() && stage_activity(watched(), &now) && now.seconds > PATIENCE && (notices.awaited || now.step[0]);
@@ -80,7 +80,7 @@ static gboolean show_progress(gpointer unused) {
     return stage_pending() > 0;
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     if (notices.revision != project_revision() && !notices.failure && !notices.expiry &&
         gtk_widget_get_visible(window_part("notice")))
         notices.expiry = g_timeout_add_seconds(NOTICE_SECONDS, expire, NULL);

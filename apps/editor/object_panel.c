@@ -28,11 +28,12 @@ static void show_ancestors(const dp_scene_info *scene) {
 
 // A name takes in every object that bears it, and all below those.
 static void set_shown(const dp_scene_info *scene, const char *name, bool shown) {
-    g_autofree bool *named = g_new0(bool, scene->object_count);
+    bool *named = g_new0(bool, scene->object_count);
     for (size_t i = 0; i < scene->object_count; i++) {
         named[i] = named[parent_of(scene, i)] || strcmp(scene->objects[i].name, name) == 0;
         if (named[i]) panel.shown[i] = shown;
     }
+    g_free(named);
     show_ancestors(scene);
 }
 
@@ -90,7 +91,7 @@ static void select_object(guint index) {
     announce();
 }
 
-static void select_picked(const dp_spot *spot, double unused) {
+static void select_picked(const dp_spot *spot, G_GNUC_UNUSED double value) {
     const dp_scene_info *scene = live_scene();
     for (guint i = 0; spot && scene && i < scene->object_count; i++)
         if (scene->objects[i].name == spot->object) select_object(i);
@@ -122,7 +123,7 @@ static void learn_what_is_shown(const dp_scene_info *scene) {
     show_ancestors(scene);
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     const dp_scene_info *scene = live_scene();
     if (!gtk_widget_get_mapped(row_list_widget(panel.list))) return;
     if (scene) learn_what_is_shown(scene);

@@ -89,7 +89,7 @@ static gboolean finish_entry(gpointer data) {
     return G_SOURCE_REMOVE;
 }
 
-static void write_entry(gpointer data, gpointer unused) {
+static void write_entry(gpointer data, G_GNUC_UNUSED gpointer user) {
     entry *work = data;
     if (!work->document) g_clear_pointer(&recovery.own, discard);
     bool safe = !work->document || write_draft(work);
@@ -110,13 +110,13 @@ static void record(guint64 revision) {
     g_thread_pool_push(recovery.writer, g_memdup2(&work, sizeof work), NULL);
 }
 
-static gboolean record_later(gpointer unused) {
+static gboolean record_later(G_GNUC_UNUSED gpointer data) {
     recovery.delay = 0;
     record(wanted_revision());
     return G_SOURCE_REMOVE;
 }
 
-static void follow(void *unused) {
+static void follow(G_GNUC_UNUSED void *data) {
     if (!recovery.writer || wanted_revision() == recovery.revision) return;
     if (!project_is_sliding() && !recovery.pending)
         record(wanted_revision());

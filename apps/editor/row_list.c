@@ -50,9 +50,10 @@ GtkWidget *row_list_widget(const row_list *list) {
 
 void row_list_show(row_list *list, guint count, guint selected) {
     guint had = g_list_model_get_n_items(G_LIST_MODEL(list->model)), kept = MIN(had, count);
-    g_autofree const char **added = g_new0(const char *, count - kept + 1);
+    const char **added = g_new0(const char *, count - kept + 1);
     for (guint i = 0; i < count - kept; i++) added[i] = "";
     if (had != count) gtk_string_list_splice(list->model, kept, had - kept, added);
+    g_free((void *)added);
     if (selected != gtk_single_selection_get_selected(list->selection)) {
         gtk_single_selection_set_selected(list->selection, selected);
         if (selected < count) gtk_widget_activate_action(list->view, "list.scroll-to-item", "u", selected);

@@ -38,7 +38,7 @@ static GtkWidget *drawing_page(void) {
     return scrolling(with_class(page, "padded"));
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     if (!project_document()) return;
     dp_shading shading = project_document()->options.shading;
     gtk_widget_set_visible(sidebar.alpha, shading == DP_SHADING_ENHANCED);

@@ -96,7 +96,7 @@ static void forget_model(studio *in) {
     g_clear_pointer(&in->info, scene_info_release);
 }
 
-static bool clear_studio(job *work, studio *in) {
+static bool clear_studio(G_GNUC_UNUSED job *work, studio *in) {
     forget_model(in);
     dp_document_destroy(in->shot_document);
     dp_drawing_free(&in->drawing);

@@ -125,7 +125,7 @@ void steer_zoom(double factor, double x, double y) {
     move_to(&camera, target, from.back, camera.ortho_height > 0 ? from.range : from.range / factor, CHANGE_GRADUAL);
 }
 
-static void center_on(const dp_spot *spot, double unused) {
+static void center_on(const dp_spot *spot, G_GNUC_UNUSED double value) {
     dp_camera camera;
     if (!spot || !take_camera(&camera)) return;
     axes from = axes_of(&camera);

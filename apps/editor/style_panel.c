@@ -20,16 +20,16 @@ static void choose_preset(const char *preset) {
     restyle_choose(preset);
 }
 
-static void set_ink(const char *color, void *unused) {
+static void set_ink(const char *color, G_GNUC_UNUSED void *data) {
     g_autofree char *pen = color ? g_strdup_printf("{\"color\": \"%s\"}", color) : NULL;
     restyle_set_pen(NULL, pen, CHANGE_GRADUAL);
 }
 
-static void set_paper(const char *color, void *unused) {
+static void set_paper(const char *color, G_GNUC_UNUSED void *data) {
     restyle_set_paper(color);
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     if (live_frame())
         color_well_show_usual(panel.ink, &live_frame()->ink), color_well_show_usual(panel.paper, &live_frame()->paper);
     if (!project_document() || project_document()->options.style == panel.shown) return;

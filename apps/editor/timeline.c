@@ -89,7 +89,7 @@ void timeline_stop(void) {
     project_set_playhead((double)shown->order.film_frame / fps());
 }
 
-static gboolean settle(gpointer unused) {
+static gboolean settle(G_GNUC_UNUSED gpointer data) {
     bool waiting = live_frame() && live_frame()->order.film_frame != timeline.frame && !live_has_failed();
     if (waiting || window_is_pressed()) return G_SOURCE_CONTINUE;
     timeline.settling = 0;
@@ -113,7 +113,7 @@ static void scrub_to(long frame_number) {
 }
 
 // In real time: a slow model skips frames.
-static gboolean play(GtkWidget *widget, GdkFrameClock *clock, gpointer unused) {
+static gboolean play(G_GNUC_UNUSED GtkWidget *widget, G_GNUC_UNUSED GdkFrameClock *clock, G_GNUC_UNUSED gpointer data) {
     double seconds = (double)(g_get_monotonic_time() - timeline.began) / G_USEC_PER_SEC;
     long frame_number = (long)(seconds * fps()) % (long)MAX(live_film_frames(), 1);
     if (frame_number != timeline.frame) timeline.frame = frame_number, announce();
@@ -198,7 +198,7 @@ void timeline_visit_key(int direction) {
     if (index < project_document()->keyframe_count) scrub_to(frame_of_key(index));
 }
 
-static gboolean on_ruler(GtkRange *ruler, GtkScrollType how, double value) {
+static gboolean on_ruler(G_GNUC_UNUSED GtkRange *ruler, G_GNUC_UNUSED GtkScrollType how, double value) {
     scrub_to(lround(value));
     return TRUE;
 }
@@ -241,7 +241,7 @@ static void show_keys(const dp_document *document) {
         gtk_scale_add_mark(GTK_SCALE(timeline.ruler), (double)frame_of_key(i), GTK_POS_BOTTOM, NULL);
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     const dp_document *document = project_document();
     if (!document || !live_scene()) return;
     show_clips(document, live_scene());

@@ -73,7 +73,7 @@ void tool_choose(const char *name) {
     announce();
 }
 
-static void set_radius(double radius, void *unused) {
+static void set_radius(double radius, G_GNUC_UNUSED void *data) {
     if (bar.current->radius > 0) bar.current->radius = CLAMP(radius, LEAST_RADIUS, MOST_RADIUS);
     announce();
 }
@@ -82,14 +82,14 @@ void tool_resize(double factor) {
     set_radius(bar.current->radius * factor, NULL);
 }
 
-static void set_nib(const nib *changed, bool gradual) {
+static void set_nib(const nib *changed, G_GNUC_UNUSED bool gradual) {
     char *pen = g_strdup(changed->pen);
     g_free((char *)bar.current->nib.pen);
     bar.current->nib = (nib){pen, changed->amount};
     announce();
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     const tool *current = bar.current;
     bool annotates = current->role == TOOL_ANNOTATES;
     gtk_widget_set_visible(nib_editor_widget(bar.editor), annotates && current->kind != DP_ANNOTATION_ERASE);

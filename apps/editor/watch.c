@@ -16,7 +16,7 @@ void watch(void (*refresh)(void *data), void *data) {
     announce();
 }
 
-static gboolean refresh_all(gpointer unused) {
+static gboolean refresh_all(G_GNUC_UNUSED gpointer data) {
     announced = false, refreshing = true;
     for (guint i = 0; i < watchers->len; i++) {
         watcher each = g_array_index(watchers, watcher, i);

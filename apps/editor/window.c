@@ -74,7 +74,7 @@ static void show_step(const char *id, const char *verb, const char *name) {
         gtk_widget_set_tooltip_text(window_part(id), tip);
 }
 
-static void refresh(void *unused) {
+static void refresh(G_GNUC_UNUSED void *data) {
     gtk_widget_set_sensitive(window_part("export"), project_document() != NULL);
     if (!project_document()) return;
     GtkStack *pages = GTK_STACK(window_part("pages"));

@@ -47,6 +47,7 @@ def environment(screen, home):
         "GDK_BACKEND": "x11",
         "GSK_RENDERER": "cairo",
         "GDK_DEBUG": "gl-disable",
+        "ASAN_OPTIONS": "detect_leaks=0",  # GTK's file dialog leaks, under frames that no suppression can name
         "GTK_A11Y": "none",
         "GIO_USE_VFS": "local",
         "GIO_USE_VOLUME_MONITOR": "unix",
@@ -103,7 +104,7 @@ class Editor:
         return self.wait(lambda state: phrase in (state["notice"] or ""), f"the words {phrase}")["notice"]
 
     def front(self, count=None):
-        """Gives the newest of so many windows the keyboard, as a window manager would. Returns its id and its corner."""
+        """Gives the newest of so many windows the keyboard, as a window manager would. Returns its id and corner."""
 
         def found():
             windows = self.state["windows"]

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -133,7 +134,7 @@ def test_controls_change_the_document_and_the_command_line_follows(start):
     editor.keys("ctrl+shift+c")
     line = editor.says("Copied: ").removeprefix("Copied: ")
     words = shlex.split(line)
-    flags = dict(zip(words, words[1:], strict=False))
+    flags = dict(pairwise(words))
     assert (flags["--detail"], flags["--line-width"], flags["--style"]) == ("1", "1.5", "pencil")
     assert "valley" in flags["--lines"]
     aimed, region = (words[i + 1] for i, word in enumerate(words) if word == "--light")
