@@ -47,7 +47,7 @@ def environment(screen, home):
         "GDK_BACKEND": "x11",
         "GSK_RENDERER": "cairo",
         "GDK_DEBUG": "gl-disable",
-        "ASAN_OPTIONS": "detect_leaks=0",  # GTK's file dialog leaks, under frames that no suppression can name
+        "ASAN_OPTIONS": "detect_leaks=0",  # GIO leaves memory behind once a file dialog has been open
         "GTK_A11Y": "none",
         "GIO_USE_VFS": "local",
         "GIO_USE_VOLUME_MONITOR": "unix",

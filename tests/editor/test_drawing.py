@@ -237,3 +237,33 @@ def test_objects_are_hidden_and_restyled(start):
     assert editor.save("row")["style"]["extends"] == "technical"
     widths = {stroke["object"]: max(stroke["width"]) for stroke in drawn("row.drypoint")["strokes"]}
     assert set(widths) == {"left", "right"} and widths["right"] > 4 * widths["left"]
+
+
+def test_a_scenes_camera_the_shortcuts_and_a_theme_that_is_remembered(start):
+    gltf = Gltf()
+    gltf.add("nodes", mesh=gltf.mesh(*SPHERE))
+    lens = gltf.add("cameras", name="main_shot", type="perspective", perspective={"yfov": 0.5, "znear": 0.1})
+    gltf.add("nodes", name="main_shot", camera=lens, translation=[0.5, 0, 7])
+    editor = start(gltf.save())
+    editor.pick("view", "main_shot")
+    editor.settled(undo="Camera")
+    editor.save("rig")
+    editor.settled(safe=True)
+    assert np.allclose(drawn("rig.drypoint")["camera"]["eye"], [0.5, 0, 7])
+    editor.keys("F1")
+    editor.place("Set a camera key")
+    editor.keys("Escape")
+    editor.front(1)
+
+    def sidebar_gray():
+        left, top, _, _ = editor.place("sidebar")
+        return ImageGrab.grab(xdisplay=editor.environment["DISPLAY"]).convert("L").getpixel((left + 4, top + 300))
+
+    wait_until(lambda: sidebar_gray() > 200, sidebar_gray)
+    editor.click("menu")
+    editor.click("Dark")
+    wait_until(lambda: sidebar_gray() < 90, sidebar_gray)
+    editor.catch_up()
+    editor.kill()
+    editor = start("rig.drypoint")
+    wait_until(lambda: 20 < sidebar_gray() < 90, sidebar_gray)
