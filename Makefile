@@ -7,6 +7,7 @@
 #   make wheel  build a Python wheel that carries its libraries, in build/dist
 #   make test-packages  try both, and pip from git, on fresh Debian systems; it needs root
 #   make sheet  draw the models in MODELS (../shared by default) from several sides, onto build/sheets
+#   make survey time every feature, beside Blender if that is installed; about half an hour
 #   make gpu-bench  build a benchmark that runs on a bare GPU machine
 #   make lint   check the C and the Python
 
@@ -28,7 +29,7 @@ VENV = build-venv
 WITH_TESTS = -DDRYPOINT_TESTS=ON -DDRYPOINT_PYTHON=$(if $(filter ON,$(SANITIZE)),,$(abspath $(VENV))/bin/python)
 READERS = build-readers
 
-.PHONY: all demo sheet gpu-bench deb wheel test test-packages lint format clean
+.PHONY: all demo sheet survey gpu-bench deb wheel test test-packages lint format clean
 .NOTPARALLEL:
 
 all:
@@ -44,6 +45,13 @@ demo: all
 sheet: all
 	@scripts/install-packages test
 	bench/contact_sheet.py $(MODELS) --drypoint $(BUILD)/drypoint --output $(BUILD)/sheets
+
+survey: $(VENV)/installed
+	@scripts/install-packages build test bench
+	$(VENV)/bin/pip install --quiet matplotlib scipy
+	$(CONFIGURE) $(WITH_TESTS)
+	$(COMPILE)
+	PYTHONPATH=$(BUILD)/python $(VENV)/bin/python bench/survey.py --build $(BUILD) $(FLAGS)
 
 gpu-bench: all
 	$(COMPILE) --target gpu_bench

@@ -69,7 +69,9 @@ class Studio:
         heights = [round(strip.height * PICTURE_WIDTH / strip.width) for strip in strips]
         whole = Image.new("RGB", (PICTURE_WIDTH, sum(heights)))
         for index, strip in enumerate(strips):
-            whole.paste(strip.resize((PICTURE_WIDTH, heights[index]), Image.Resampling.LANCZOS), (0, sum(heights[:index])))
+            whole.paste(
+                strip.resize((PICTURE_WIDTH, heights[index]), Image.Resampling.LANCZOS), (0, sum(heights[:index]))
+            )
         whole.quantize(96).save(self.page.parent / "images" / f"{name}.png", optimize=True)
 
     def tabulate(self, name: str, header: Iterable[str], rows: dict[str, list[float]]) -> None:

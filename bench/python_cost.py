@@ -48,6 +48,13 @@ def measure(viewer: ctypes.CDLL, path: Path, threads: int, views: int, rounds: i
     print(f"| {path.stem} | {model.info()['triangles']:,} | {c:.3f} | {python:.3f} | {python / c - 1:+.1%} |")
 
 
+def compare(models: list[Path], threads: int, views: int, rounds: int) -> None:
+    viewer = build_viewer()
+    print("| Model | Triangles | C, ms | Python, ms | Cost |\n| --- | --- | --- | --- | --- |")
+    for path in models:
+        measure(viewer, path, threads, views, rounds)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="+", type=Path)
@@ -55,10 +62,7 @@ def main() -> None:
     parser.add_argument("--views", type=int, default=12)
     parser.add_argument("--rounds", type=int, default=15)
     arguments = parser.parse_args()
-    viewer = build_viewer()
-    print("| Model | Triangles | C, ms | Python, ms | Cost |\n| --- | --- | --- | --- | --- |")
-    for path in arguments.models:
-        measure(viewer, path, arguments.threads, arguments.views, arguments.rounds)
+    compare(arguments.models, arguments.threads, arguments.views, arguments.rounds)
 
 
 if __name__ == "__main__":

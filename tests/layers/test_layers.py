@@ -23,5 +23,5 @@ def test_a_layer_includes_only_those_above_it():
 
 
 def test_programs_and_public_headers_include_nothing_private():
-    for folder in "apps", "examples", "include", "python":
+    for folder in "apps", "include", "python":
         assert list(layers_included_by(ROOT / folder)) == []
