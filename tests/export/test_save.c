@@ -63,6 +63,10 @@ TEST(json_holds_the_drawing) {
     json_t *expected = json_loads(
         "{\"format\": \"drypoint-drawing\", \"version\": 1, \"width\": 640, \"height\": 480, \"camera\":"
         "{\"eye\": [0, 0, 4.5], \"target\": [0, 0, 0], \"up\": [0, 1, 0], \"ortho_height\": 0.3333333333333333},"
+        "\"pinhole\": {\"convention\": \"opencv\", \"width\": 640, \"height\": 480, \"parallel\": true,"
+        "\"intrinsics\": [[1440, 0, 319.5], [0, 1440, 239.5], [0, 0, 1]],"
+        "\"pose\": [[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 4.5], [0, 0, 0, 1]],"
+        "\"extrinsics\": [[1, 0, 0, 0], [0, -1, 0, 0], [0, 0, -1, 4.5], [0, 0, 0, 1]]},"
         "\"ground\": \"#ffffff\","
         "\"strokes\": [{\"id\": 4000000000, \"type\": \"apparent-ridge\", \"bend\": \"valley\", \"visible\": false,"
         "\"object\": \"a \\\"b\\\" \\\\ \\n é\"," ARRAYS "},"
