@@ -21,7 +21,9 @@ static gboolean on_signal(G_GNUC_UNUSED gpointer data) {
 }
 
 int main(G_GNUC_UNUSED int argc, char **argv) {
-    setlocale(LC_ALL, "");
+    // Numbers keep their point. Jansson reads localeconv's one buffer, and aborts if threads disagree about it.
+    setlocale(LC_ALL, ""), setlocale(LC_NUMERIC, "C");
+    gtk_disable_setlocale();
     g_set_prgname("drypoint-editor"), g_set_application_name("drypoint");
     given = parse_arguments(argv);
     // With no graphics card, GTK would emulate OpenGL, which takes five times as long as its plain renderer.

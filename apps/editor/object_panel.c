@@ -77,8 +77,7 @@ static void show_row(GtkWidget *row, guint index) {
     int depth = 0;
     for (const dp_object_info *above = object->parent; above && depth < DEEPEST; above = above->parent) depth++;
     g_autofree char *name = g_strconcat("Show ", object->name, NULL);
-    g_autofree char *size =
-        object->triangles ? g_strdup_printf("%'" G_GUINT64_FORMAT, object->triangles) : g_strdup("");
+    g_autofree char *size = object->triangles ? g_strdup_printf("%" G_GUINT64_FORMAT, object->triangles) : g_strdup("");
     if (strcmp(gtk_widget_get_name(check), name) != 0) gtk_widget_set_name(check, name), describe(check, name);
     gtk_widget_set_margin_start(check, INDENT * depth);
     gtk_check_button_set_active(GTK_CHECK_BUTTON(check), panel.shown[index]);

@@ -20,9 +20,9 @@ def start(tmp_path):
     """Starts an editor on a screen of its own, and waits until it has opened what it was given."""
     editors, screens = [], []
 
-    def started(*words, scale=1, opens=True):
+    def started(*words, scale=1, opens=True, **variables):
         screens.append(Screen(1280 * scale, 900 * scale))
-        editors.append(Editor(screens[-1], tmp_path / "home", *words, scale=scale))
+        editors.append(Editor(screens[-1], tmp_path / "home", *words, scale=scale, **variables))
         if words and opens:
             editors[-1].settled(opened=1)
         return editors[-1]

@@ -125,6 +125,15 @@ def test_a_changed_model_is_reported(start):
     editor.place("no longer fits")
 
 
+def test_a_locale_with_decimal_commas_changes_nothing(start, tmp_path):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
+    editor = start("ball.ply", *FRONT, "--detail", "0.75", LOCPATH=str(tmp_path), LC_ALL="de_DE.UTF-8")
+    draw_line(editor, 1)
+    editor.place("2.5")  # the pen's width
+    saved = editor.save("ball")
+    assert saved["options"]["detail"] == 0.75 and saved["annotations"][0]["pen"]["width"] == 2.5
+
+
 def test_a_file_is_dropped(start):
     editor = start()
     command = [BUILD / "tests/editor/drag_source", Path("ball.ply").absolute()]
