@@ -26,6 +26,6 @@ status run_edit(const request *call) {
     if (errno != ENOENT) return complain(STATUS_FAILED, "%s: cannot start: %s", editor, strerror(errno));
     return complain(STATUS_FAILED,
                     "%s: the editor is not installed; install drypoint's .deb package, or build from source with "
-                    "GTK 4 at hand (libgtk-4-dev and libepoxy-dev on Debian)",
+                    "GTK 4 at hand (libgtk-4-dev on Debian)",
                     editor);
 }

@@ -71,6 +71,6 @@ char *dp_batch_worker_do(dp_batch_worker *worker, const char *task, int threads,
                          dp_error *error);
 
 // A worker's process is `program` with this one argument, and must then call dp_batch_serve and exit. That takes the
-// process over: its standard input, its working folder and its limit on memory.
+// process over: its standard input, its locale, its working folder and its limit on memory.
 #define DP_BATCH_WORKER_ARGUMENT "batch-worker"
 bool dp_batch_serve(dp_error *error);

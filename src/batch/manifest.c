@@ -1,5 +1,6 @@
 // The manifest, gathered from the models' records one model at a time. It holds nothing that depends on when, where or
 // in how many runs the batch was drawn.
+#include "base/c_locale.h"
 #include "base/error.h"
 #include "batch/records.h"
 #include "batch/sheet.h"
@@ -82,7 +83,9 @@ bool dp_batch_finish(dp_batch *batch, dp_error *error) {
     dp_output output;
     if (!dp_output_open(&output, path, error)) return false;
     writer w = {batch, output.file, dp_recipe_json(&batch->recipe, false), .sheet = dp_contact_sheet_for(batch)};
+    locale_t locale = dp_enter_c_locale();
     bool written = put_all(&w, error);
+    dp_leave_c_locale(locale);
     json_decref(w.options), dp_contact_sheet_free(&w.sheet);
     return written ? dp_output_commit(&output, error) : (dp_output_discard(&output), false);
 }

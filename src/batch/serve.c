@@ -3,6 +3,7 @@
 #include "batch/job.h"
 #include "drypoint/batch.h"
 
+#include <locale.h>
 #include <malloc.h>
 #include <omp.h>
 #include <signal.h>
@@ -58,6 +59,7 @@ static int listen_to(const dp_job *job, void *user) {
 
 // It must not outlive its batch, nor fill the disk with cores. If memory runs out all the same, it is the one to go.
 static void settle_in(server *self) {
+    setlocale(LC_ALL, "C");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     FILE *score = fopen("/proc/self/oom_score_adj", "we");

@@ -1,1 +1,1 @@
-target_sources(drypoint PRIVATE maps.c numpy.c picture.c save.c scan.c)
+target_sources(drypoint PRIVATE maps.c numpy.c picture.c save.c)

@@ -4,13 +4,12 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "curves/scan.h"
 #include "draw/model.h"
-#include "maps/scan.h"
 #include "scene/camera.h"
 
 #include <string.h>
 
-enum { BAND_PIXELS = 1 << 17 }; // they about fit a core's cache
 enum { KEPT_NORMALS = 1 << 12, UNEVEN_AREAS = 4 };
 
 typedef struct kept_normal {
@@ -209,7 +208,7 @@ static bool number_objects(mapper *m, dp_maps *maps, dp_pool *pool) {
 static bool fill_maps(mapper *m, uint32_t wanted, int threads, dp_maps *maps, dp_pool *pool) {
     struct dp_maps_storage *out = maps->storage;
     size_t width = (size_t)maps->width, height = (size_t)maps->height, pixels = width * height;
-    m->band_rows = BAND_PIXELS / width < height ? BAND_PIXELS / width : height;
+    m->band_rows = DP_BAND_PIXELS / width < height ? DP_BAND_PIXELS / width : height;
     size_t bands = (height + m->band_rows - 1) / m->band_rows,
            workers = (size_t)threads < bands ? (size_t)threads : bands;
     m->band_size = m->band_rows * width + DP_SCAN_LANES;

@@ -1,6 +1,7 @@
 // A camera file holds one camera or a list: ours, intrinsics with a matrix, or the frames of NeRF's transforms.json.
 #include "scene/camera_file.h"
 
+#include "base/c_locale.h"
 #include "base/error.h"
 #include "options/values.h"
 #include "scene/camera.h"
@@ -162,13 +163,20 @@ bool dp_is_camera_text(const char *text) {
     return (*text == '{' || *text == '[') && access(text, F_OK) != 0;
 }
 
-static json_t *load(const char *path, json_error_t *fault) {
+static json_t *parse(const char *path, json_error_t *fault) {
     if (dp_is_camera_text(path)) return json_loads(path, JSON_DECODE_INT_AS_REAL, fault);
     FILE *file = fopen(path, "re");
     if (!file) return json_load_file(path, 0, fault); // for its message
     (void)!fscanf(file, "\xef\xbb\xbf");              // a byte-order mark
     json_t *root = json_loadf(file, JSON_DECODE_INT_AS_REAL, fault);
     fclose(file);
+    return root;
+}
+
+static json_t *load(const char *path, json_error_t *fault) {
+    locale_t locale = dp_enter_c_locale();
+    json_t *root = parse(path, fault);
+    dp_leave_c_locale(locale);
     return root;
 }
 

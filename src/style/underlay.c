@@ -1,8 +1,9 @@
-// A ray through each pixel finds its triangle. Then each placement is shaded by the kernels that find its lines.
+// A scan finds each pixel's triangle. Then each placement is shaded by the kernels that find its lines.
 #include "style/underlay.h"
 
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "curves/scan.h"
 #include "kernels/facing.h"
 
 #include <string.h>
@@ -14,8 +15,9 @@ static const uint32_t NOTHING = UINT32_MAX;
 typedef struct painter {
     dp_observer observer;
     const dp_request *request;
-    size_t first_pixel; // of the band
-    uint32_t *pixels;   // of the band
+    dp_band *scans;   // one for each thread
+    size_t first_row; // of the band
+    uint32_t *pixels; // of the band
     dp_hit *hits;
     const uint32_t *chosen; // the pixels of one placement
     const dp_pass_data *data;
@@ -39,11 +41,30 @@ static dp_ray ray_through(const painter *p, size_t pixel, v2 place) {
     return dp_ray_through(view, v2_scale(v2_add((v2){(float)column, (float)row}, place), 1 / view->dot_pixels));
 }
 
-static void cast_rays(void *context, size_t begin, size_t end, DP_UNUSED int worker) {
+static void list_hits(const painter *p, const dp_band *band, int row, dp_hit *hits) {
+    dp_hit last = {.placement = NOTHING};
+    dp_aim aim;
+    d3 edges[3] = {0};
+    for (int x = 0; x < band->width; x++) {
+        size_t i = (size_t)row * band->width + x;
+        hits[x].placement = NOTHING;
+        if (band->nearness[i] == -INFINITY) continue;
+        bool moved = last.placement == NOTHING || band->placements[i] != last.placement;
+        if (moved) aim = dp_aim_at(p->observer.world, p->observer.view, band->placements[i]);
+        if (moved || band->triangles[i] != last.triangle) dp_triangle_edges(&aim, band->triangles[i], edges);
+        d3 pixel = {x, band->top + row, 1};
+        double u = fabs(d3_dot(edges[1], pixel)), v = fabs(d3_dot(edges[2], pixel));
+        double scale = 1 / (fabs(d3_dot(edges[0], pixel)) + u + v + 1e-300);
+        hits[x] = last = (dp_hit){0, band->placements[i], band->triangles[i], (float)(u * scale), (float)(v * scale)};
+    }
+}
+
+static void scan_rows(void *context, size_t begin, size_t end, int worker) {
     const painter *p = context;
-    for (size_t i = begin; i < end; i++)
-        if (!dp_ray_hits(p->observer.rays, ray_through(p, p->first_pixel + i, (v2){0.5f, 0.5f}), p->hits + i))
-            p->hits[i].placement = NOTHING;
+    dp_band band = p->scans[worker];
+    band.top = (int)(p->first_row + begin), band.rows = (int)(end - begin);
+    dp_scan_band(p->observer.world, p->observer.view, &band);
+    for (int row = 0; row < band.rows; row++) list_hits(p, &band, row, p->hits + (begin + row) * band.width);
 }
 
 static float blend(const painter *p, const dp_hit *hit, const float *values) {
@@ -100,10 +121,11 @@ static void shade(dp_workspace *workspace, dp_shading shading) {
     }
 }
 
-static bool paint_band(painter *p, dp_extractor *extractor, size_t count, uint32_t *starts, uint32_t *sorted) {
+static bool paint_band(painter *p, dp_extractor *extractor, size_t rows, uint32_t *starts, uint32_t *sorted) {
     const dp_world *world = extractor->world;
     dp_workspace *workspace = extractor->workspaces.items;
-    dp_parallel_for(workspace->workers.threads, count, 1 << 12, cast_rays, p);
+    size_t count = rows * (size_t)p->scans->width;
+    dp_parallel_for(workspace->workers.threads, rows, (size_t)p->scans->rows, scan_rows, p);
     uint32_t *cursors = starts + 1;
     memset(starts, 0, (world->placements.count + 2) * sizeof *starts);
     for (size_t i = 0; i < count; i++)
@@ -153,17 +175,27 @@ static bool soften_silhouette(const painter *p, uint32_t *pixels) {
 }
 
 bool dp_paint_underlay(dp_extractor *extractor, dp_observer observer, const dp_request *request, uint32_t *pixels) {
-    size_t total = (size_t)request->options->width * (size_t)request->options->height,
-           band = total < BAND_PIXELS ? total : BAND_PIXELS;
-    memset(pixels, 0, total * sizeof *pixels);
+    size_t width = (size_t)request->options->width, height = (size_t)request->options->height;
+    size_t rows = BAND_PIXELS / width < height ? BAND_PIXELS / width : height, step = DP_BAND_PIXELS / width + 1;
+    size_t threads = (size_t)extractor->workspaces.items->workers.threads, room = step * width + DP_SCAN_LANES;
+    memset(pixels, 0, width * height * sizeof *pixels);
     dp_pool pool = {0};
-    painter p = {.observer = observer, .request = request, .hits = dp_pool_new(&pool, dp_hit, band)};
+    painter p = {.observer = observer,
+                 .request = request,
+                 .hits = dp_pool_new(&pool, dp_hit, rows * width),
+                 .scans = dp_pool_new(&pool, dp_band, threads)};
+    for (size_t i = 0; p.scans && i < threads && i * step < rows; i++)
+        p.scans[i] = (dp_band){.width = (int)width,
+                               .rows = (int)step,
+                               .nearness = dp_pool_new(&pool, float, room),
+                               .placements = dp_pool_new(&pool, uint32_t, room),
+                               .triangles = dp_pool_new(&pool, uint32_t, room)};
     uint32_t *starts = dp_pool_new(&pool, uint32_t, extractor->world->placements.count + 2),
-             *sorted = dp_pool_new(&pool, uint32_t, band);
-    bool ok = !pool.failed;
-    for (; ok && p.first_pixel < total; p.first_pixel += band) {
-        p.pixels = pixels + p.first_pixel;
-        ok = paint_band(&p, extractor, total - p.first_pixel < band ? total - p.first_pixel : band, starts, sorted);
+             *sorted = dp_pool_new(&pool, uint32_t, rows * width);
+    bool ok = p.scans && !pool.failed;
+    for (; ok && p.first_row < height; p.first_row += rows) {
+        p.pixels = pixels + p.first_row * width;
+        ok = paint_band(&p, extractor, height - p.first_row < rows ? height - p.first_row : rows, starts, sorted);
     }
     dp_pool_free(&pool);
     return ok && soften_silhouette(&p, pixels);

@@ -1,7 +1,7 @@
 // Olano and Greer 1997, "Triangle scan conversion using 2D homogeneous coordinates": edges, the near plane and a cut
 // are all lines on the page, and no polygon is clipped. Two triangles get the same numbers for the edge that they
 // share, but for the sign, and both take a pixel that lies on it. So none falls between them.
-#include "maps/scan.h"
+#include "curves/scan.h"
 
 #include "kernels/facing.h"
 
@@ -226,6 +226,7 @@ void dp_scan_band(const dp_world *world, const dp_view *view, dp_band *band) {
     scanner s = {band, view, .near = view->ortho ? 0 : DP_NEAR_DEPTH};
     for (int i = 0; i < view->bound_count; i++) s.sides[i] = view->bounds[i];
     dp_bound_rectangle(view, (v2){0, (float)band->top / view->dot_pixels},
-                       (v2){view->size.x, (float)(band->top + band->rows) / view->dot_pixels}, s.sides);
+                       v2_scale((v2){(float)band->width, (float)(band->top + band->rows)}, 1 / view->dot_pixels),
+                       s.sides);
     for (; s.placement < world->placements.count; s.placement++) scan_placement(&s, world);
 }

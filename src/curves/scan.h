@@ -3,7 +3,8 @@
 
 #include "lines/view.h"
 
-enum { DP_SCAN_LANES = 4 }; // a band's arrays need this many items to spare
+enum { DP_BAND_PIXELS = 1 << 17 }; // a band of this size about fits a core's cache
+enum { DP_SCAN_LANES = 4 };        // a band's arrays need this many items to spare
 
 // Some rows of the page.
 typedef struct dp_band {
