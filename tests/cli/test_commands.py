@@ -30,7 +30,7 @@ def project(drawing, xyz):
 @pytest.mark.parametrize("projection", [(), ("--ortho",)])
 def test_json_holds_a_framed_drawing(projection):
     drawing = drawn("ball.ply", "--view", "-40,-15", *projection)
-    assert list(drawing) == ["format", "version", "width", "height", "camera", "ground", "strokes"]
+    assert list(drawing) == ["format", "version", "width", "height", "camera", "pinhole", "ground", "strokes"]
     assert set(drawing["camera"]) == {"eye", "target", "up", "ortho_height" if projection else "fov"}
     for stroke in drawing["strokes"]:
         assert stroke["object"] == "ball" and stroke["visible"] is True
