@@ -31,7 +31,7 @@ void dp_sort_pairs(uint64_t *pairs, uint64_t *spare, size_t count) {
 
 // Pivots are drawn from a scrambled place, so that no ordering of the input makes this slow.
 void dp_select_pairs(uint64_t *pairs, size_t count, size_t least) {
-    while (least > 0 && least < count) {
+    while (count > 1 && least > 0 && least < count) {
         size_t drawn = (pairs[0] * 0x9e3779b97f4a7c15u >> 32) % count, below = 0;
         uint64_t pivot = pairs[drawn];
         pairs[drawn] = pairs[count - 1];

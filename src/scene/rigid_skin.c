@@ -39,7 +39,7 @@ static bool key_by_joint(const splitter *s, const dp_deformer *deformer) {
 
 // The chosen items of an optional array. Sets `*failed` when memory runs out.
 static void *gather(const void *from, size_t size, const uint32_t *chosen, size_t count, bool *failed) {
-    char *to = from ? calloc(count, size) : NULL;
+    char *to = from ? calloc(count + 1, size) : NULL;
     *failed |= from && !to;
     for (size_t i = 0; to && i < count; i++) memcpy(to + i * size, (const char *)from + chosen[i] * size, size);
     return to;

@@ -55,9 +55,11 @@ static bool find_fans(splitting *s) {
     for (uint32_t corner = 0; corner < corners; corner++)
         if (topology->edges[corner] & DP_EDGE_SPLIT && !add_fan(s, corner, true)) return false;
     size_t open = s->fans.count;
-    if (!dp_array_resize(&s->fans, open + topology->vertex_count)) return false;
-    for (size_t f = open; f < s->fans.count; f++) s->fans.items[f].first_corner = DP_NO_TWIN;
-    for (uint32_t corner = corners; corner--;) s->fans.items[open + topology->triangles[corner]].first_corner = corner;
+    if (!topology->vertex_count) return true;
+    if (!dp_array_resize(&s->fans, open + topology->vertex_count) || !s->fans.items) return false;
+    fan *closed = s->fans.items + open;
+    for (uint32_t v = 0; v < topology->vertex_count; v++) closed[v].first_corner = DP_NO_TWIN;
+    for (uint32_t corner = corners; corner--;) closed[topology->triangles[corner]].first_corner = corner;
     dp_parallel_for(topology->threads, topology->vertex_count, 1 << 13, walk_first_fans, s);
     for (uint32_t corner = 0; corner < corners; corner++)
         if (!s->fan_at[corner] && !add_fan(s, corner, false)) return false;
