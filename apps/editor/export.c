@@ -77,8 +77,8 @@ void export_choose_file(void) {
 static void copy_command(void) {
     bool film = chosen_format()->traits & FILM;
     g_autoptr(dp_document) document = film ? timeline_film() : project_edit();
-    g_autofree char *name = project_name(),
-                    *output = g_strconcat(name[0] == '-' ? "./" : "", name, chosen_format()->ending, NULL);
+    g_autofree char *name = project_file_name(chosen_format()->ending),
+                    *output = g_strconcat(name[0] == '-' ? "./" : "", name, NULL);
     g_autofree char *line = command_line(document, film, project_document(), project_path(), output);
     if (!g_utf8_validate(line, -1, NULL))
         return notice_error("A file’s name is not UTF-8, so the command cannot be copied.");

@@ -16,15 +16,20 @@ static struct {
     char *target;
 } asked;
 
-static GtkFileChooser *new_chooser(const char *title, GtkFileChooserAction action, GCallback answered) {
+static GtkFileChooser *chooser_beside(const char *file, const char *title, GtkFileChooserAction action,
+                                      GCallback answered) {
     GtkFileChooserNative *dialog = gtk_file_chooser_native_new(title, window_get(), action, NULL, NULL);
     gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
-    g_autofree char *path = project_document() ? g_path_get_dirname(project_source()) : g_get_current_dir();
+    g_autofree char *path = file ? g_path_get_dirname(file) : g_get_current_dir();
     g_autoptr(GFile) folder = g_file_new_for_path(path);
     gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), folder, NULL);
     g_signal_connect(dialog, "response", answered, NULL);
     g_signal_connect_after(dialog, "response", G_CALLBACK(g_object_unref), NULL);
     return GTK_FILE_CHOOSER(dialog);
+}
+
+static GtkFileChooser *new_chooser(const char *title, GtkFileChooserAction action, GCallback answered) {
+    return chooser_beside(project_document() ? project_source() : NULL, title, action, answered);
 }
 
 // Without suffixes, it takes every file.
@@ -101,6 +106,17 @@ void files_open_style(void) {
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
+static void on_model(GtkFileChooser *chooser, int response) {
+    g_autofree char *path = chosen_path(chooser, response);
+    asked.chosen(path);
+}
+
+void files_choose_existing(const char *title, const char *beside, void (*chosen)(const char *path)) {
+    asked.chosen = chosen;
+    gtk_native_dialog_show(
+        GTK_NATIVE_DIALOG(chooser_beside(beside, title, GTK_FILE_CHOOSER_ACTION_OPEN, G_CALLBACK(on_model))));
+}
+
 // Several models become one scene, and a JSON file restyles the open one.
 static gboolean on_drop(G_GNUC_UNUSED GtkDropTarget *target, const GValue *value) {
     if (notices_awaited()) return FALSE;
@@ -140,8 +156,8 @@ void files_choose_target(const char *title, const char *extension, bool (*accept
                          void (*chosen)(const char *path)) {
     asked.extension = extension, asked.accepts = accepts, asked.chosen = chosen;
     GtkFileChooser *chooser = new_chooser(title, GTK_FILE_CHOOSER_ACTION_SAVE, G_CALLBACK(on_target));
-    g_autofree char *name = project_name(), *whole = g_strconcat(name, extension, NULL);
-    gtk_file_chooser_set_current_name(chooser, whole);
+    g_autofree char *name = project_file_name(extension);
+    gtk_file_chooser_set_current_name(chooser, name);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
@@ -157,9 +173,18 @@ static void choose_and_save(void) {
     files_choose_target("Save the Document", ".drypoint", dp_is_document, save_to);
 }
 
+static void on_overtaken(answer given) {
+    if (given == ANSWER_DESTROY) save_to(project_path());
+    if (given == ANSWER_ACCEPT) choose_and_save();
+}
+
 void files_save_then(void (*next)(void)) {
     asked.after_saving = next;
-    project_path() ? save_to(project_path()) : choose_and_save();
+    if (!project_path()) return choose_and_save();
+    if (!project_is_overtaken()) return save_to(project_path());
+    g_autofree char *name = project_name(), *question = g_strdup_printf("“%s” has changed on the disk", name);
+    ask(question, "Another window or program has saved it. Replacing it loses those changes.",
+        (const char *[]){"_Cancel", "_Replace", "_Save As…"}, on_overtaken);
 }
 
 void files_save(void) {

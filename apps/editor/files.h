@@ -17,6 +17,9 @@ void files_save_as(void);
 void files_save_then(void (*next)(void));
 void files_leave_then(void (*next)(void));
 
+// Asks for any file, starting in the folder of `beside`. `chosen` gets NULL if the user gives up.
+void files_choose_existing(const char *title, const char *beside, void (*chosen)(const char *path));
+
 // Asks where to write. The name gets `extension` unless `accepts` takes it as it is.
 void files_choose_target(const char *title, const char *extension, bool (*accepts)(const char *path),
                          void (*chosen)(const char *path));

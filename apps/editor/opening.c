@@ -1,6 +1,7 @@
 #include "opening.h"
 
 #include "canvas.h"
+#include "files.h"
 #include "live.h"
 #include "notices.h"
 #include "recent.h"
@@ -11,14 +12,16 @@ typedef struct open_job {
     job job;
     request *request;
     const char *document_path;
-    bool changed; // a model, since the document was saved
+    gint64 written;
+    const char *missing; // a file that the document names
+    bool changed;        // a model, since the document was saved
     void (*finished)(bool opened);
     char title[256];
 } open_job;
 
 request *request_new(void) {
     request *made = g_new0(request, 1);
-    GPtrArray **lists[] = {&made->paths, &made->settings, &made->only, &made->hide};
+    GPtrArray **lists[] = {&made->paths, &made->settings, &made->moved, &made->only, &made->hide};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) *lists[i] = g_ptr_array_new_with_free_func(g_free);
     return made;
 }
@@ -35,9 +38,28 @@ void request_add_path(request *to, const char *path) {
 
 void request_free(request *freed) {
     if (!freed) return;
-    g_ptr_array_unref(freed->paths), g_ptr_array_unref(freed->settings);
+    g_ptr_array_unref(freed->paths), g_ptr_array_unref(freed->settings), g_ptr_array_unref(freed->moved);
     g_ptr_array_unref(freed->only), g_ptr_array_unref(freed->hide);
     g_free(freed->scalars), g_free(freed->origin), g_free(freed);
+}
+
+// Points the document at the files that the user has found, and notes the first that is still missing.
+static void follow_move(open_job *own, char **path, bool may_be_sequence) {
+    const GPtrArray *moved = own->request->moved;
+    for (guint i = 0; i < moved->len; i += 2)
+        if (strcmp(*path, moved->pdata[i]) == 0) g_free(*path), *path = g_strdup(moved->pdata[i + 1]);
+    if (!own->missing && !(may_be_sequence && strchr(*path, '%')) && !g_file_test(*path, G_FILE_TEST_EXISTS))
+        own->missing = *path;
+}
+
+static bool read_document(open_job *own, dp_error *error) {
+    own->written = file_time(own->document_path);
+    dp_document *document = own->job.document = dp_document_load(own->document_path, error);
+    if (!document) return false;
+    for (dp_document_model *model = document->models; model < document->models + document->model_count; model++)
+        follow_move(own, &model->path, !model->hash[0]);
+    if (document->scalars && !own->request->scalars) follow_move(own, &document->scalars, false);
+    return !own->missing;
 }
 
 static bool read_files(open_job *own, dp_error *error) {
@@ -47,11 +69,11 @@ static bool read_files(open_job *own, dp_error *error) {
         if (own->document_path) return *error = (dp_error){DP_ERROR_INPUT, "Open one document at a time."}, false;
         own->document_path = paths->pdata[i];
     }
-    dp_document *document =
-        own->document_path ? dp_document_load(own->document_path, error) : dp_document_create(error);
-    bool read = (own->job.document = document) != NULL;
+    bool read =
+        own->document_path ? read_document(own, error) : (own->job.document = dp_document_create(error)) != NULL;
     for (guint i = 0; read && i < paths->len; i++)
-        read = paths->pdata[i] == own->document_path || dp_document_add_model(document, paths->pdata[i], error);
+        read =
+            paths->pdata[i] == own->document_path || dp_document_add_model(own->job.document, paths->pdata[i], error);
     return read;
 }
 
@@ -117,7 +139,7 @@ static void keep_machine(const dp_options *from, dp_options *to) {
 }
 
 static bool overrides(const request *flags) {
-    bool any = flags->paths->len > 1 || flags->only->len || flags->hide->len || flags->scalars;
+    bool any = flags->paths->len > 1 || flags->moved->len || flags->only->len || flags->hide->len || flags->scalars;
     for (guint i = 0; i < flags->settings->len; i += 2)
         any |= strcmp(settings_find(flags->settings->pdata[i])->group, "Machine") != 0;
     return any;
@@ -129,15 +151,47 @@ static void adopt(open_job *own) {
     live_forget();
     stage_set_current(own->job.stage);
     project_open(g_steal_pointer(&own->job.document), wanted->recovers ? wanted->origin : own->document_path,
-                 wanted->recovers || (own->document_path && overrides(wanted)));
+                 own->written, wanted->recovers || (own->document_path && overrides(wanted)));
     if (!wanted->recovers) recent_add(project_source());
     mention_changes(own);
+}
+
+// The request that waits while the user looks for a file.
+static struct {
+    request *request;
+    void (*finished)(bool opened);
+    char *document_path;
+} search;
+
+static void on_located(const char *path) {
+    request *wanted = g_steal_pointer(&search.request);
+    if (path) return g_ptr_array_add(wanted->moved, g_strdup(path)), open_request(wanted, search.finished);
+    if (search.finished) search.finished(false);
+    request_free(wanted);
+}
+
+static void on_missing(answer given) {
+    given == ANSWER_ACCEPT ? files_choose_existing("Locate the File", search.document_path, on_located)
+                           : on_located(NULL);
+}
+
+static void ask_for_missing(const open_job *own) {
+    search.request = own->request, search.finished = own->finished;
+    g_free(search.document_path);
+    search.document_path = g_strdup(own->request->recovers ? own->request->origin : own->document_path);
+    g_ptr_array_add(own->request->moved, g_strdup(own->missing));
+    g_autofree char *whole = g_canonicalize_filename(own->missing, NULL), *folder = g_path_get_dirname(whole);
+    g_autofree char *name = g_filename_display_basename(whole), *place = g_filename_display_name(folder);
+    g_autofree char *question = g_strdup_printf("Where is “%s”?", name);
+    g_autofree char *detail = g_strdup_printf("The document needs it, and it is no longer in %s.", place);
+    ask(question, detail, (const char *[]){"_Cancel", NULL, "_Locate…"}, on_missing);
 }
 
 static void finish(job *work) {
     open_job *own = (open_job *)work;
     bool opened = work->ok && !work->stale;
     notices_wait_for(NULL);
+    if (own->missing && !work->stale) return ask_for_missing(own), stage_close(work->stage);
     if (opened) adopt(own);
     if (!opened && !work->stale && work->error.status != DP_ERROR_CANCELLED) notice_error(work->error.message);
     if (!opened) stage_close(work->stage);

@@ -8,6 +8,7 @@ typedef struct request {
     GPtrArray *paths;    // models, and at most one document
     GPtrArray *settings; // an option's name, its value, and so on
     GPtrArray *only, *hide;
+    GPtrArray *moved; // a path in the document, where that file is now, and so on
     char *scalars;
     bool recovers; // the document is unsaved work
     char *origin;  // the file that it then belongs to, or NULL

@@ -3,6 +3,7 @@
 #include "watch.h"
 
 #include <math.h>
+#include <sys/stat.h>
 
 enum { MOST_STEPS = 1000 };
 static const gint64 PAUSE = 3 * G_USEC_PER_SEC / 2; // after which a gradual change begins a new step
@@ -18,6 +19,7 @@ static struct {
     GArray *steps;
     guint present, generation;
     char *path;
+    gint64 written;
     guint64 revision;
     step saved;     // its serials alone
     gint64 slid_at; // when the present step last changed gradually, or 0
@@ -39,14 +41,19 @@ static void set_path(const char *path) {
     project.path = copy;
 }
 
-void project_open(dp_document *document, const char *path, bool unsaved) {
+gint64 file_time(const char *path) {
+    struct stat status;
+    return path && stat(path, &status) == 0 ? status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec : 0;
+}
+
+void project_open(dp_document *document, const char *path, gint64 written, bool unsaved) {
     if (project.steps) g_array_unref(project.steps);
     project.steps = g_array_new(FALSE, FALSE, sizeof(step));
     g_array_set_clear_func(project.steps, clear_step);
     project.revision++, project.generation++, project.present = 0, project.slid_at = 0;
     step first = {document, NULL, fmax(document->options.time, 0), project.revision, project.revision};
     g_array_append_val(project.steps, first);
-    project.saved = unsaved ? (step){0} : first;
+    project.saved = unsaved ? (step){0} : first, project.written = written;
     set_path(path);
     announce();
 }
@@ -67,6 +74,13 @@ char *project_name(void) {
     char *name = g_filename_display_basename(project_source()), *dot = strrchr(name, '.');
     if (dot && dot != name) *dot = '\0';
     return name;
+}
+
+char *project_file_name(const char *ending) {
+    g_autofree char *stem = project_name();
+    GString *name = g_string_new(stem);
+    if (strchr(ending, '%')) g_string_replace(name, "%", "%%", 0);
+    return g_string_free(g_string_append(name, ending), FALSE);
 }
 
 guint64 project_revision(void) {
@@ -131,9 +145,13 @@ bool project_is_modified(void) {
     return project.path ? present()->serial != project.saved.serial : present()->work != project.saved.work;
 }
 
+bool project_is_overtaken(void) {
+    return file_time(project.path) > project.written;
+}
+
 bool project_save(const char *path, dp_error *error) {
     if (!dp_document_save(present()->document, path, error)) return false;
-    project.saved = *present(), project.slid_at = 0;
+    project.saved = *present(), project.slid_at = 0, project.written = file_time(path);
     set_path(path);
     announce();
     return true;

@@ -12,8 +12,11 @@ typedef enum change {
     CHANGE_VIEW = 2,    // only looking, which is no reason to save a bare model
 } change;
 
-// Takes the document. `path` is NULL until it has been saved.
-void project_open(dp_document *document, const char *path, bool unsaved);
+// Takes the document. `path` is NULL until it has been saved. `written` is the file_time of what it was read from.
+void project_open(dp_document *document, const char *path, gint64 written, bool unsaved);
+
+// When a file was last written, in nanoseconds; 0 if there is none.
+gint64 file_time(const char *path);
 
 // NULL while nothing is open.
 const dp_document *project_document(void);
@@ -22,6 +25,9 @@ const char *project_path(void);
 // The document's file, or else its first model's; and the name of that without folder or extension, in UTF-8.
 const char *project_source(void);
 char *project_name(void);
+
+// That name with an ending. Before a frame number, as in "-%04d.png", its own percent signs are doubled.
+char *project_file_name(const char *ending);
 
 // The first changes with every edit, undo and redo, and the second whenever another document is opened.
 guint64 project_revision(void);
@@ -44,4 +50,7 @@ const char *project_step_name(int direction);
 void project_step(int direction);
 
 bool project_is_modified(void);
+
+// Whether another program has written the document's file since it was read or saved.
+bool project_is_overtaken(void);
 bool project_save(const char *path, dp_error *error);

@@ -258,8 +258,23 @@ static void refresh(G_GNUC_UNUSED void *data) {
     if (g_strcmp0(gtk_button_get_icon_name(button), icon) != 0) gtk_button_set_icon_name(button, icon);
 }
 
+// A long name, as FBX takes have, is cut short on the button and whole in the list.
+static void show_clip_name(G_GNUC_UNUSED GtkListItemFactory *factory, GtkListItem *item) {
+    const char *name = gtk_string_object_get_string(gtk_list_item_get_item(item));
+    gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_START,
+                                               "max-width-chars", 18, "xalign", 0.0, NULL));
+}
+
+static void shorten_clip_names(void) {
+    g_autoptr(GtkListItemFactory) shortened = gtk_signal_list_item_factory_new();
+    g_signal_connect(shortened, "bind", G_CALLBACK(show_clip_name), NULL);
+    gtk_drop_down_set_list_factory(timeline.clips, gtk_drop_down_get_factory(timeline.clips));
+    gtk_drop_down_set_factory(timeline.clips, shortened);
+}
+
 void timeline_init(void) {
     timeline.ruler = GTK_RANGE(window_part("ruler")), timeline.clips = GTK_DROP_DOWN(window_part("clips"));
+    shorten_clip_names();
     gtk_range_set_increments(timeline.ruler, 1, 12);
     g_signal_connect(timeline.ruler, "change-value", G_CALLBACK(on_ruler), NULL);
     g_signal_connect(timeline.clips, "notify::selected", G_CALLBACK(on_clip), NULL);

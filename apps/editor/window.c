@@ -17,6 +17,8 @@
 #include "timeline.h"
 #include "watch.h"
 
+enum { WIDTH_WITH_SIDEBAR = 1000 }; // the least that holds it beside any timeline
+
 static struct {
     GtkBuilder *builder;
     guint listed; // the generation whose cameras are in the menu
@@ -98,6 +100,7 @@ static void fit_screen(void) {
     GdkRectangle screen = {0, 0, G_MAXINT, G_MAXINT};
     if (monitor) gdk_monitor_get_geometry(monitor, &screen);
     gtk_window_set_default_size(window_get(), MIN(screen.width, 1440), MIN(screen.height, 900));
+    gtk_widget_set_visible(window_part("sidebar"), screen.width >= WIDTH_WITH_SIDEBAR);
 }
 
 void window_init(void) {

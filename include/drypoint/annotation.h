@@ -6,7 +6,7 @@
 
 typedef enum dp_annotation_kind {
     DP_ANNOTATION_RESTYLE,   // draws the line beneath it with its pen
-    DP_ANNOTATION_EMPHASIZE, // multiplies that line's width by `amount`, from 0 to 100
+    DP_ANNOTATION_EMPHASIZE, // multiplies that line's width by `amount`, from 0.01 to 100
     DP_ANNOTATION_ERASE,
     DP_ANNOTATION_LINE,   // a line of its own, styled as its family and then by its pen
     DP_ANNOTATION_DETAIL, // a region: `amount` runs from -1, for none but the shape's edges, to 1 for far more lines

@@ -12,7 +12,7 @@
 #include "drypoint/motion.h"
 
 typedef struct dp_document_model {
-    char *path;    // from the working folder; the file holds it relative to itself
+    char *path;    // from malloc; it counts from the working folder, and in the file from the file's own
     char hash[40]; // of the model that the annotations are tied to; empty if that is not known
 } dp_document_model;
 

@@ -51,8 +51,6 @@ static bool hash_file(const char *path, char hash[HASH_SIZE], dp_error *error) {
     if (dp_numbered_parse(&sequence, path) && access(path, F_OK) != 0) return true;
     dp_file file;
     const char *cause = dp_file_open(&file, path);
-    dp_numbered pattern;
-    if (cause && dp_numbered_parse(&pattern, path)) return hash[0] = '\0', true; // a sequence has none
     if (cause) return dp_fail(error, DP_ERROR_INPUT, "%s: cannot read: %s", path, cause);
     uLong sum = 0;
     for (size_t at = 0, size; at < file.size; at += size) {

@@ -62,7 +62,8 @@ def test_recovered_work_returns_to_its_own_file(start, tmp_path):
     Path("ball.ply").rename("away.ply")
     editor = start()
     editor.answer("Recover")
-    editor.says("ball.ply")
+    editor.place("Where is “ball.ply”?")
+    editor.answer("Cancel")
     editor.kill()
     Path("away.ply").rename("ball.ply")
 
@@ -123,6 +124,62 @@ def test_a_changed_model_is_reported(start):
     editor.says("1 of 1")
     editor.click("Annotations")
     editor.place("no longer fits")
+
+
+def test_a_model_that_has_moved_is_located(start):
+    editor = start("ball.ply", *FRONT)
+    draw_line(editor, 1)
+    editor.save("ball")
+    editor.exported("before.svg")
+    editor.settled(safe=True)
+    editor.kill()
+    Path("scans").mkdir()
+    Path("ball.ply").rename("scans/ball.ply")
+
+    editor = start("ball.drypoint", opens=False)
+    editor.answer("Locate…")
+    editor.choose_file("scans/ball.ply")
+    editor.settled(opened=1, annotations=["line"], modified=True, notice=None)
+    editor.path = Path("ball.drypoint")
+    assert editor.save()["models"][0]["path"] == "scans/ball.ply"
+    run("draw", "ball.drypoint", "-o", "after.svg")
+    assert Path("after.svg").read_bytes() == Path("before.svg").read_bytes()
+
+
+@pytest.mark.parametrize("crashes", [False, True])
+def test_saving_asks_before_it_replaces_what_another_program_saved(start, crashes):
+    run("draw", "ball.ply", *FRONT, "-o", "mine.drypoint")
+    editor = start("mine.drypoint")
+    draw_line(editor, 1)
+    if crashes:
+        editor.kill()
+    run("draw", "mine.drypoint", "--detail", 0.9, "-o", "mine.drypoint")
+    theirs = Path("mine.drypoint").read_bytes()
+    if crashes:
+        editor = start()
+        editor.answer("Recover")
+        editor.settled(annotations=["line"])
+    editor.keys("ctrl+s")
+    editor.answer("Cancel")
+    assert editor.settled(modified=True) and Path("mine.drypoint").read_bytes() == theirs
+    editor.keys("ctrl+s")
+    editor.answer("Replace")
+    editor.settled(modified=False)
+    draw_line(editor, 2)
+    editor.path = Path("mine.drypoint")
+    assert len(editor.save()["annotations"]) == 2
+
+
+def test_a_percent_sign_in_a_name_is_no_frame_number(start):
+    Path("ball.ply").rename("50%dense.ply")
+    editor = start("50%dense.ply", "--frames", "2", "--size", "64x64")
+    editor.keys("ctrl+e")
+    editor.pick("format", "Numbered SVG frames")
+    editor.click("export_go")
+    editor.front(2)
+    editor.x("key", "Return")
+    editor.says("Exported")
+    assert sorted(path.name for path in Path().glob("*.svg")) == ["50%dense-0000.svg", "50%dense-0001.svg"]
 
 
 def test_a_locale_with_decimal_commas_changes_nothing(start, tmp_path):
