@@ -26,7 +26,8 @@ def keys_to_c(keyframes: Sequence[Keyframe]) -> Any:
         if "time" not in keyframe:
             raise OptionError(f"keyframe {index} has no time")
         keys[index] = lib.dp_camera_key_at(keyframe["time"])
-        for name, value in keyframe.items():
+        for spelled, value in keyframe.items():
+            name = str(spelled).replace("-", "_")  # a document has "ortho-height"
             if name not in fields:
                 raise OptionError(f"keyframe {index} has the unknown key {name!r}: expected {', '.join(fields)}")
             if name == "arrival":

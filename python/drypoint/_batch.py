@@ -6,7 +6,7 @@ import contextlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path as FolderPath
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +15,11 @@ from ._camera import Camera
 from ._errors import OptionError
 from ._keywords import Options
 from ._library import PROGRESS, Handle, Path, Progress, call, decode, encode, lib, rows, take_text
-from ._options import ROWS, Settings, texts
+from ._options import ROWS, Settings, View, texts, view_texts
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-View = int | Path | tuple[float, float] | Camera
 Inputs = Path | Iterable[Path]
 
 
@@ -63,25 +62,10 @@ def _several(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
 
 
-def _view_texts(views: Any) -> list[str]:
-    if isinstance(views, Camera):
-        return [json.dumps(asdict(views))]
-    if isinstance(views, str | bytes | os.PathLike):
-        return [os.fsdecode(views)]
-    if not isinstance(views, Iterable):
-        return [str(views)]
-    views = list(views)
-    if not views:
-        raise OptionError("invalid views: the list is empty")
-    if all(hasattr(each, "__float__") and not isinstance(each, Iterable) for each in views):
-        return texts("view", views)
-    return [text for each in views for text in _view_texts(each)]
-
-
 def _settings(keyword: str, value: Any) -> list[tuple[str, str]]:
     """Names and values for dp_batch_set."""
     if keyword in OWN_KEYWORDS:
-        return [(keyword, str(each)) for each in (_view_texts if keyword == "views" else _several)(value)]
+        return [(keyword, str(each)) for each in (view_texts if keyword == "views" else _several)(value)]
     if keyword == "style" and isinstance(value, Mapping):
         style = Settings({"style": value})
         return [("style", take_text(lib.dp_style_json(style.pointer.style)) or "")]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import warnings
 from collections.abc import Mapping, Sequence
@@ -16,7 +15,7 @@ from ._animation import Keyframe, key_to_python, keys_to_c
 from ._drawing import LINE_TYPES
 from ._errors import InputError, OptionError
 from ._library import Handle, Path, call, decode, encode, ffi, lib, rows
-from ._options import Settings, keywords_of
+from ._options import Settings, json_text, keywords_of
 from ._sources import File
 from ._structs import address, choose, enum_names, numbers, to_c, to_python
 from ._subject import Subject, selection
@@ -56,14 +55,16 @@ def trace(subject: Subject, settings: Settings, points: ArrayLike, fields: dict[
     given = numbers("points", points, np.float64, (None, 2), (None, 3))
     pressed = np.ones((len(given), 3))
     pressed[:, : given.shape[1]] = given
-    kept = [address(pressed, "dp_page_point")]
+    kept, kind = [address(pressed, "dp_page_point")], choose("kind", fields["kind"], _KINDS)
+    if fields["amount"] is None and _KINDS[kind] in ("emphasize", "detail", "smooth"):
+        raise OptionError(f"an annotation of the kind {_KINDS[kind]} needs an amount")
     fields = fields | {
         "points": kept[0],
         "count": len(pressed),
-        "kind": choose("kind", fields["kind"], _KINDS),
+        "kind": kind,
         "family": choose("family", fields["family"], LINE_TYPES),
         "name": None if fields["name"] is None else str(fields["name"]),
-        "pen": None if fields["pen"] is None else json.dumps(dict(fields["pen"])),
+        "pen": None if fields["pen"] is None else json_text("pen", fields["pen"]),
     }
     stroke = ffi.new("dp_trace *", to_c(fields, kept))
     arguments = subject.model(settings.pointer).pointer, settings.pointer, subject.camera(settings), stroke

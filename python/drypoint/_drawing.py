@@ -202,6 +202,7 @@ class Drawing(Page):
     def report(self) -> dict[str, Any]:
         """The back end, the times in milliseconds, and the lines, thresholds and smoothing as used."""
         report: dict[str, Any] = to_python(self._owner.pointer.report)
+        report["device"] = decode(self._owner.pointer.report.device)
         used = {name: value for value, name in LINE_TYPES.items() if report["lines"] >> value & 1}
         return report | {"lines": list(used), "threshold": {name: report["threshold"][used[name]] for name in used}}
 

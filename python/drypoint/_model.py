@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from ._drawing import Drawing, Lease
 from ._errors import InputError
 from ._library import PROGRESS, Handle, Path, Progress, call, decode, encode, ffi, lib
 from ._maps import MAPS, Maps, maps_to_python
-from ._options import size_in_camera_file, words
+from ._options import View, size_in_camera_file, view_texts
 from ._page import Sheet
 from ._sources import File, Mesh, Source, sources_of
 from ._structs import address, choose, enum_names, to_c, to_python
@@ -103,14 +103,14 @@ class Model:
 
     def maps(
         self,
-        which: Iterable[str] = tuple(MAPS.values()),
+        which: Iterable[str] = "all",
         *,
         progress: Progress | None = None,
         **options: Unpack[Options],
     ) -> Maps:
         """Depth, normal, object and mask, or some of them, for each pixel of `draw(**options)`."""
         subject, maps = self._subject, Handle(ffi.new("dp_maps *"), lib.dp_maps_free)
-        wanted = _bits("map", which, MAPS)
+        wanted = _bits("map", MAPS.values() if isinstance(which, str) and which == "all" else which, MAPS)
         with subject.turn():
             settings = subject.settings(self.options, options)
             model, camera = subject.model(settings.pointer), subject.camera(settings)
@@ -123,18 +123,20 @@ class Model:
             settings = self._subject.settings(self.options, options)
             return camera_to_python(self._subject.camera(settings), settings.size)
 
-    def views(self, views: int | Path, *, subject: str = "", **options: Unpack[Options]) -> list[Camera]:
+    def views(self, views: View | Iterable[View], *, subject: str = "", **options: Unpack[Options]) -> list[Camera]:
         """Cameras as the command's --views takes them: 8, "ring:12:elevation=20,50", "random:8:seed=3", "front,top", or
-        a camera file. The options give the lens and the page. Random views differ for each `subject`.
+        a camera file; (azimuth, elevation); or a list of such. The options give the lens and the page. Random views
+        differ for each `subject`.
         """
-        listed = Handle(ffi.new("dp_view_list *"), lib.dp_view_list_free)
+        listed, texts = Handle(ffi.new("dp_view_list *"), lib.dp_view_list_free), view_texts(views)
         with self._subject.turn():
             settings, found = self._subject.settings(self.options, options), listed.pointer
             if self.options.keys() & {"eye", "camera"}:  # a document's
                 lib.dp_options_yield_to(settings.pointer, b"view")
-            if options.get("size") is None and (size := size_in_camera_file(views)):
+            if options.get("size") is None and (size := next(filter(None, map(size_in_camera_file, texts)), None)):
                 settings.set("size", size)
-            call(lib.dp_view_list_add, found, encode(words(views)), settings.pointer, encode(subject))
+            for text in texts:
+                call(lib.dp_view_list_add, found, encode(text), settings.pointer, encode(subject))
             call(lib.dp_view_list_frame, found, self._subject.scene.pointer, settings.pointer)
         return [camera_to_python(found.views[i].camera, settings.size) for i in range(found.count)]
 
@@ -218,7 +220,7 @@ class Model:
         kind: str = "restyle",
         *,
         pen: Mapping[str, Any] | None = None,
-        amount: float = 0,
+        amount: float | None = None,
         radius: float = 0,
         spread: float = 0,
         family: str = "contour",
@@ -228,7 +230,8 @@ class Model:
         """Ties a stroke on the page of `draw(**options)` to what lies beneath it, and returns its id.
 
         `points` has rows of x and y, or of x, y and pressure. The kind is "restyle", "emphasize", "erase", "line",
-        "detail" or "smooth". A `radius` (pixels) or a `spread` (degrees) of 0 takes the usual one.
+        "detail" or "smooth"; "emphasize" and the last two need an `amount`. A `radius` (pixels) or a `spread` (degrees)
+        of 0 takes the usual one.
         """
         fields = dict(kind=kind, pen=pen, amount=amount, radius=radius, spread=spread, family=family, name=name)
         with self._subject.turn():
@@ -282,7 +285,10 @@ def load(
 ) -> Model:
     """Makes one model of files, trimesh objects, and at most one .drypoint document. Its calls start from `options`."""
     model = Model.__new__(Model)
-    model._open([each for given in (source, *more) for each in sources_of(given)], progress, options)
+    given = [*source, *more] if isinstance(source, list | tuple | Iterator) else [source, *more]
+    if not given:
+        raise InputError("expected at least one model, and the list is empty")
+    model._open([each for one in given for each in sources_of(one)], progress, options)
     selection = _names(only), _names(hide)
     if any(selection):
         model.select(*selection)

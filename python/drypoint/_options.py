@@ -7,14 +7,16 @@ import functools
 import json
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from ._camera import Camera, camera_to_c
 from ._errors import OptionError
-from ._library import Handle, call, decode, encode, ffi, lib, quick, rows, take_text
+from ._library import Handle, Path, call, decode, encode, ffi, lib, quick, rows, take_text
 
+View = int | Path | tuple[float, float] | Camera
 ROWS: dict[str, Any] = {decode(row.name).replace("-", "_"): row for row in rows(lib.dp_option_at)}
 _PRESETS = frozenset(map(decode, rows(lib.dp_style_preset)))
 _OPTIONS = ffi.typeof("dp_options *")
@@ -26,6 +28,8 @@ _NAMING = (lib.DP_OPTION_CHOICE, lib.DP_OPTION_CHOICES, lib.DP_OPTION_PER_CHOICE
 
 
 def _row(keyword: str) -> Any:
+    if keyword in ("only", "hide"):
+        raise TypeError(f"{keyword!r} is not an option of one view: give it to load() or to model.select()")
     if keyword not in ROWS:
         near = difflib.get_close_matches(str(keyword), ROWS, 1)
         advice = f"did you mean {near[0]!r}?" if near else f"expected one of {', '.join(ROWS)}"
@@ -63,17 +67,37 @@ def texts(keyword: str, value: object) -> list[str]:
     return [words(value).replace("_", "-") if kind in _NAMING else words(value)]
 
 
+def view_texts(views: Any) -> list[str]:
+    """A text for each use of --views."""
+    if isinstance(views, Camera):
+        return [json.dumps(asdict(views))]
+    if isinstance(views, str | bytes | os.PathLike):
+        return [os.fsdecode(views)]
+    if not isinstance(views, Iterable):
+        return [str(views)]
+    views = list(views)
+    if not views:
+        raise OptionError("invalid views: the list is empty")
+    if all(hasattr(each, "__float__") and not isinstance(each, Iterable) for each in views):
+        return texts("view", views)
+    return [text for each in views for text in view_texts(each)]
+
+
 @functools.lru_cache(16)
 def _fixed_style(make: Any, text: str) -> Handle:
     return Handle(call(make, encode(text)), lib.dp_style_destroy)
 
 
+def json_text(what: str, value: Mapping[str, Any]) -> str:
+    try:
+        return json.dumps(dict(value), default=lambda array: array.tolist())
+    except AttributeError as error:
+        raise OptionError(f"invalid {what}: expected what JSON can hold; {error}") from None
+
+
 def _style(value: object) -> Handle:
     if isinstance(value, Mapping):
-        try:
-            return _fixed_style(lib.dp_style_parse, json.dumps(dict(value), default=lambda array: array.tolist()))
-        except AttributeError as error:
-            raise OptionError(f"invalid style: expected what JSON can hold; {error}") from None
+        return _fixed_style(lib.dp_style_parse, json_text("style", value))
     name = words(value)
     if name in _PRESETS:
         return _fixed_style(lib.dp_style_load, name)
@@ -124,6 +148,11 @@ class Settings(Handle):
                 raise OptionError("camera cannot be combined with view")
             lib.dp_options_set_camera(options, camera_to_c(camera))
             size = camera.size
+        elif not isinstance(camera, str | bytes | os.PathLike):
+            raise OptionError(
+                f"invalid camera: expected a Camera, a name or a file, not a {type(camera).__name__}; "
+                "see Camera.from_intrinsics"
+            )
         else:
             self.set("camera", camera)
             size = size_in_camera_file(camera)

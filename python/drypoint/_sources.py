@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import pathlib
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +31,7 @@ class File:
         try:
             return call(function, *before, encode(self.path), *after, **progress)
         except InputError as error:
-            if os.path.lexists(self.path) or "%" in self.path:  # a numbered sequence is no one file
+            if os.path.lexists(self.path) or re.search(r"%\d*d", os.path.basename(self.path)):  # a numbered sequence
                 raise
             raise MissingFileError(str(error)) from None
 

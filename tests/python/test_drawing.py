@@ -75,6 +75,11 @@ def test_arrays_are_read_only_views(ball):
         stroke.xy.flags.writeable = True
 
 
+def test_the_report_is_plain_data(ball):
+    report = json.loads(json.dumps(ball.draw(backend="cpu").report))
+    assert report["device"] == "" and report["backend"].startswith("cpu")
+
+
 def test_an_empty_page(ball):
     drawing = pickle.loads(pickle.dumps(ball.draw(lines="border")))
     assert list(drawing.strokes) == []
@@ -120,6 +125,8 @@ def test_a_notebook_and_an_array_get_the_same_picture(ball, transparent):
     ("keywords", "kind", "saying"),
     [
         (dict(detial=1), TypeError, "did you mean 'detail'"),
+        (dict(hide="ball"), TypeError, r"give it to load\(\)"),
+        (dict(camera={"K": [1, 1, 0, 0]}), ValueError, "not a dict; see Camera.from_intrinsics"),
         (dict(detail=2), ValueError, 'invalid detail "2": expected a number from 0 to 1'),
         (dict(detail=float("nan")), ValueError, 'invalid detail "nan"'),
         (dict(detail=10**400), ValueError, "invalid detail"),

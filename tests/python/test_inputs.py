@@ -125,9 +125,17 @@ def test_info_and_survey(ball):
     assert (survey["parts"], survey["borders"], survey["border_edges"]) == (1, 1, 3)
 
 
+def test_a_list_of_files_is_one_scene(ball):
+    assert drypoint.load([Path("ball.ply"), "ball.ply"]).info()["triangles"] == 2 * ball.info()["triangles"]
+
+
 def test_bad_files():
     with pytest.raises(FileNotFoundError, match=r"absent\.ply"):
         drypoint.load("absent.ply")
+    with pytest.raises(FileNotFoundError):
+        drypoint.load("50% absent.ply")
+    with pytest.raises(drypoint.InputError, match="empty"):
+        drypoint.load(Path().glob("*.obj"))
     Path("cut.ply").write_bytes(Path("ball.ply").read_bytes()[:999])
     with pytest.raises(drypoint.InputError) as raised:
         drypoint.load("cut.ply")

@@ -62,6 +62,7 @@ def test_rings_and_random_views(ball):
     ring = ball.views("ring:4:azimuth=10:elevation=25", fov=40)
     assert ring == [ball.camera(view=(10 + 90 * step, 25), fov=40) for step in range(4)]
     assert len(ball.views(8)) == 8
+    assert ball.views([(10, 25), "top", 2]) == [ball.camera(view=(10, 25)), ball.camera(view="top"), *ball.views(2)]
     seeded = ball.views("random:5:seed=3")
     assert seeded == ball.views("random:5:seed=3") != ball.views("random:5:seed=4")
     assert seeded != ball.views("random:5:seed=3", subject="chair")

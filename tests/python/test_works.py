@@ -49,6 +49,15 @@ def test_keyframes_go_through_a_document(ball):
             ball.animate(keyframes=[wrong])
 
 
+def test_a_document_that_would_not_open_is_not_written(ball):
+    ball.keyframes = [{"time": 0, "ortho-height": 3}, {"time": 1, "ortho_height": 2}]
+    ball.save("keys.drypoint")
+    ball.keyframes.reverse()
+    with pytest.raises(ValueError, match=r"keyframes\[1\].time"):
+        ball.save("keys.drypoint")
+    assert [key["ortho_height"] for key in drypoint.load("keys.drypoint").keyframes] == [3, 2]
+
+
 def test_a_video_of_any_drawings(ball):
     drypoint.save_film("film.mp4", (ball.draw(detail=detail) for detail in (0, 0.5, 1)), fps=10)
     probe = "ffprobe -v error -of csv=p=0 -show_entries stream=width,height,r_frame_rate,nb_frames film.mp4"
@@ -83,7 +92,7 @@ def test_a_documents_options_are_overruled_as_by_flags():
 
 def test_annotations_are_traced_saved_and_pickled(ball):
     longest = max(ball.draw().strokes, key=len)
-    red = ball.annotate(longest.xy[: len(longest) // 2], pen={"color": "#f00"}, name="räd")
+    red = ball.annotate(longest.xy[: len(longest) // 2], pen={"color": "#f00", "width": np.float32(3)}, name="räd")
     assert ball.annotations == [drypoint.Annotation(red, "restyle", "räd", False)]
     ball.save("marked.drypoint")
     run("draw", "marked.drypoint", "-o", "command.svg")
@@ -99,6 +108,8 @@ def test_annotations_are_traced_saved_and_pickled(ball):
     for wrong in [[0, 0], [3, 3]], [[np.nan, 0], [1e300, 0]], np.empty((0, 2)):
         with pytest.raises(drypoint.Error):
             ball.annotate(wrong)
+    with pytest.raises(ValueError, match="needs an amount"):
+        ball.annotate([[240, 135]], "detail")
 
     vertices, faces = lumpy_ball(rings=20)
     write_ply("ball.ply", vertices * 3, faces)
