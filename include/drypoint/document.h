@@ -47,7 +47,8 @@ bool dp_document_set_scalars(dp_document *document, const char *path, dp_error *
 // It does not open the models.
 dp_document *dp_document_load(const char *path, dp_error *error);
 
-// The file is written beside the target and renamed. A document of a newer release is never replaced.
+// The file is written beside the target and renamed. A document of a newer release is never replaced, and
+// one that dp_document_load would refuse is never written.
 bool dp_document_save(const dp_document *document, const char *path, dp_error *error);
 
 // Tells before long work whether saving will be refused.

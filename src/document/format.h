@@ -19,6 +19,9 @@ static inline const char *dp_section_of(const dp_option *option) {
 // Adds a model with a path from malloc, which it takes even if it fails, and which may be NULL for want of memory.
 bool dp_document_take_model(dp_document *document, char *path, const char *hash, dp_error *error);
 
+// Reads what a file at `path` holds, or would hold.
+dp_document *dp_document_of_json(json_t *json, const char *path, dp_error *error);
+
 // Sets an option from its value in JSON. It needs the "C" locale.
 bool dp_read_option(const dp_json *at, const char *name, dp_options *options);
 

@@ -237,12 +237,18 @@ static bool read_document(const dp_json *root, dp_document *document) {
            read_annotations(&annotations, document->annotations);
 }
 
-dp_document *dp_document_load(const char *path, dp_error *error) {
-    dp_json root = dp_json_root(dp_json_load(path, error), path, error);
-    dp_document *document = root.value ? dp_document_create(error) : NULL;
+dp_document *dp_document_of_json(json_t *json, const char *path, dp_error *error) {
+    dp_json root = dp_json_root(json, path, error);
+    dp_document *document = dp_document_create(error);
     locale_t locale = dp_enter_c_locale();
     if (document && !read_document(&root, document)) dp_document_destroy(document), document = NULL;
     dp_leave_c_locale(locale);
-    json_decref(root.value);
+    return document;
+}
+
+dp_document *dp_document_load(const char *path, dp_error *error) {
+    json_t *json = dp_json_load(path, error);
+    dp_document *document = json ? dp_document_of_json(json, path, error) : NULL;
+    json_decref(json);
     return document;
 }

@@ -165,6 +165,10 @@ bool dp_document_check_output(const char *path, dp_error *error) {
 static bool save(json_t *root, const char *path, dp_error *error) {
     if (!root)
         return dp_fail(error, DP_ERROR_OUTPUT, "%s: not written: a path or name is not UTF-8, or memory ran out", path);
+    // A caller may set fields directly. What would not open again must not take the place of a file that does.
+    dp_document *again = dp_document_of_json(root, path, error);
+    if (!again) return false;
+    dp_document_destroy(again);
     dp_output output;
     if (!dp_output_open(&output, path, error)) return false;
     if (!dp_json_write(root, output.file)) return dp_output_discard(&output), dp_fail_memory(error);
