@@ -6,7 +6,7 @@ blender_lines.py, and its start-up is not counted. Flags after -- go to `drypoin
 """
 
 import argparse
-import statistics
+import math
 import subprocess
 import sys
 import tempfile
@@ -55,6 +55,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("models", nargs="*", default=usual, help="by default, those in ../shared/models")
     parser.add_argument("--views", type=int, nargs="+", default=[1, 8, 32])
+    parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--tool", type=Path, default=SHARED / "tools" / "blender_lines.py")
     parser.add_argument("--drypoint", type=Path, default=ROOT / "build" / "drypoint", help="the command to run")
     arguments = parser.parse_args(sys.argv[1:split])
@@ -64,14 +65,14 @@ def main() -> None:
     print(f"Drawings a second for {len(arguments.models)} models, and the ratio to Line Art:\n")
     print("| Views of each | Line Art |", " | ".join(COLUMNS), "|\n|" + " ---: |" * (2 + len(COLUMNS)))
     for views in arguments.views:
-        count, blender = views * len(arguments.models), time_blender(arguments.tool, arguments.models, views)
-        cells = [str(views), f"{count / blender:.1f}"]
-        for flags in COLUMNS.values():
-            runs = [
-                time_batch(arguments.drypoint, arguments.models, views, flags + sys.argv[split + 1 :]) for _ in range(3)
-            ]
-            seconds = statistics.median(runs)
-            cells.append(f"{count / seconds:.0f} ({blender / seconds:.1f})")
+        blender, ours = math.inf, [math.inf] * len(COLUMNS)
+        for _ in range(arguments.runs):  # in turns, and the best of each, so that other load favours neither
+            blender = min(blender, time_blender(arguments.tool, arguments.models, views))
+            for column, flags in enumerate(COLUMNS.values()):
+                seconds = time_batch(arguments.drypoint, arguments.models, views, flags + sys.argv[split + 1 :])
+                ours[column] = min(ours[column], seconds)
+        count = views * len(arguments.models)
+        cells = [str(views), f"{count / blender:.1f}", *(f"{count / each:.0f} ({blender / each:.1f})" for each in ours)]
         print("|", " | ".join(cells), "|", flush=True)
 
 

@@ -1,6 +1,7 @@
 // Documents in place of models, and among the outputs.
 #include "cli.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -32,8 +33,12 @@ static status take_inputs(request *call) {
     words named = call->models;
     call->models = (words){0};
     status result = STATUS_OK;
-    for (size_t i = 0; i < document->model_count && result == STATUS_OK; i++)
-        result = add_word(&call->models, document->models[i].path);
+    for (size_t i = 0; i < document->model_count && result == STATUS_OK; i++) {
+        const char *path = document->models[i].path;
+        bool gone = access(path, F_OK) != 0 && errno == ENOENT && !strchr(path, '%'); // that may be a sequence
+        result = gone ? complain(STATUS_FAILED, "%s: its model %s: %s", call->document_path, path, strerror(ENOENT))
+                      : add_word(&call->models, path);
+    }
     for (size_t i = 0; i < named.count && result == STATUS_OK; i++)
         if (!dp_is_document(named.items[i])) result = add_word(&call->models, named.items[i]);
     free_words(&named);

@@ -3,7 +3,7 @@
 
 static void note_missing_lines(const request *call, const dp_drawing *drawing) {
     const char *model = call->models.items[0];
-    uint32_t missing = call->options.lines;
+    uint32_t missing = is_set(call, "lines") ? call->options.lines : 0;
     for (size_t i = 0; i < drawing->stroke_count; i++) missing &= ~DP_LINE_BIT(drawing->strokes[i].type);
     for (dp_line_type type = 0; type < DP_LINE_TYPE_COUNT; type++)
         if (missing & DP_LINE_BIT(type)) say("%s: found no %s lines in this view", model, dp_line_type_name(type));

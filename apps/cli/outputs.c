@@ -36,12 +36,25 @@ static bool check_output(const request *call, const char *path, dp_error *error)
     return (call->writes_documents && dp_is_document(path) ? dp_document_check_output : dp_output_check)(path, error);
 }
 
+// Only a document that was read hands its annotations and keys on.
+static bool would_lose_work(const request *call, const char *path) {
+    dp_document *old = !call->document && dp_is_document(path) ? dp_document_load(path, NULL) : NULL;
+    bool has_work = old && (dp_annotations_count(old->annotations) || old->keyframe_count);
+    dp_document_destroy(old);
+    return has_work;
+}
+
 status check_outputs(const request *call) {
     for (size_t i = 0; i < call->outputs.count; i++) {
         const char *path = call->outputs.items[i];
         dp_error error;
         if (!check_output(call, path, &error)) return report_error(&error);
         if (is_input(call, path)) return complain(STATUS_FAILED, "%s: cannot write: it is also an input", path);
+        if (would_lose_work(call, path))
+            return complain(STATUS_FAILED,
+                            "%s: not replaced: it has annotations or camera keys; give it in place of the model to "
+                            "keep them, or remove it",
+                            path);
     }
     return STATUS_OK;
 }

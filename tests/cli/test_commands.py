@@ -194,3 +194,15 @@ def test_edit_starts_the_editor_beside_the_command():
     Path("drypoint-editor").chmod(0o755)
     words = ["a b.ply", "--detail", "0.7"]
     assert run("edit", *words, program=command.resolve()).stdout.splitlines() == words
+
+
+def test_a_document_with_work_in_it_is_not_replaced_from_its_model():
+    run("draw", "ball.ply", "--lines", "contour,border", "-o", "ball.drypoint")
+    run("draw", "ball.ply", "--lines", "contour,border", "-o", "ball.drypoint")
+    document = json.loads(Path("ball.drypoint").read_text())
+    Path("ball.drypoint").write_text(json.dumps({**document, "keyframes": [{"time": 0}]}))
+    refused(1, "draw", "ball.ply", "-o", "ball.drypoint", saying=["not replaced", "camera keys"])
+    assert run("draw", "ball.drypoint", "-o", "ball.drypoint").stderr == ""  # nor a note of its missing borders
+    assert json.loads(Path("ball.drypoint").read_text())["keyframes"]
+    Path("ball.ply").unlink()
+    refused(1, "draw", "ball.drypoint", "-o", "ball.svg", saying=["ball.drypoint", "ball.ply", "No such file"])
