@@ -83,7 +83,7 @@ static void on_open(GtkFileChooser *chooser, int response) {
 void files_open_dialog(void) {
     GtkFileChooser *chooser =
         new_chooser("Open a Model or a Document", GTK_FILE_CHOOSER_ACTION_OPEN, G_CALLBACK(on_open));
-    add_filter(chooser, "Models and documents", "drypoint ply stl obj off glb gltf 3mf fbx dae drc 3ds x3d");
+    add_filter(chooser, "Models and documents", "drypoint ply stl obj off glb gltf 3mf fbx dae 3ds x3d blend lwo amf");
     add_filter(chooser, "All files", "");
     gtk_file_chooser_set_select_multiple(chooser, TRUE);
     gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));

@@ -77,6 +77,22 @@ static bool read_files(open_job *own, dp_error *error) {
     return read;
 }
 
+static bool has_setting(const request *flags, const char *name) {
+    for (guint i = 0; i < flags->settings->len; i += 2)
+        if (strcmp(flags->settings->pdata[i], name) == 0) return true;
+    return false;
+}
+
+// A camera file brings its page, unless another is asked for.
+static bool take_camera_size(const request *flags, dp_options *options, dp_error *error) {
+    int width, height;
+    if (!has_setting(flags, "camera") || has_setting(flags, "size") ||
+        !dp_camera_file_size(options->camera, &width, &height))
+        return true;
+    g_autofree char *size = g_strdup_printf("%dx%d", width, height);
+    return dp_options_set(options, "size", size, error);
+}
+
 // As the command does. The document then always has a style.
 static bool apply_flags(const request *flags, dp_document *document, dp_error *error) {
     dp_options *options = &document->options;
@@ -91,7 +107,7 @@ static bool apply_flags(const request *flags, dp_document *document, dp_error *e
     for (guint i = 0; i < flags->settings->len; i += 2) dp_options_yield_to(options, settings[i]);
     for (guint i = 0; ok && i < flags->settings->len; i += 2)
         ok = dp_options_set(options, settings[i], settings[i + 1], error);
-    return ok && dp_options_check(options, error);
+    return ok && take_camera_size(flags, options, error) && dp_options_check(options, error);
 }
 
 static bool prepare(studio *in, dp_document *document, dp_error *error) {

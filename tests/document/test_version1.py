@@ -33,7 +33,7 @@ def assert_kept(old, new, place="file"):
 
 def test_nothing_of_the_document_is_lost():
     old = read("ball.drypoint")
-    assert [each["kind"] for each in old["annotations"]] == "restyle emphasize erase line detail smooth".split()
+    assert " ".join(each["kind"] for each in old["annotations"]) == "restyle emphasize erase line detail smooth"
     said = run("draw", "ball.drypoint", "-o", "again.drypoint").stderr
     assert "changed" not in said and "no longer fits" not in said
     new = read("again.drypoint")

@@ -135,7 +135,9 @@ class Editor:
         """By its text, name or id, in the front window."""
         left, top, width, height = self.place(name)
         _, x, y = self.front()
-        self.x(*self.move([left + x / self.scale, top + y / self.scale, width, height], u, v), "click", 1)
+        self.x(*self.move([left + x / self.scale, top + y / self.scale, width, height], u, v))
+        self.catch_up()  # GTK can lose a press that comes in the same moment as the pointer enters a popover
+        self.x("click", 1)
 
     def drag(self, *points, button=1, release=True):
         """Through points on the page, each from 0 to 1 across it and down it."""

@@ -182,6 +182,14 @@ def test_a_percent_sign_in_a_name_is_no_frame_number(start):
     assert sorted(path.name for path in Path().glob("*.svg")) == ["50%dense-0000.svg", "50%dense-0001.svg"]
 
 
+def test_a_camera_file_brings_its_page_as_in_the_command(start):
+    run("draw", "ball.ply", "--size", "300x400", "--intrinsics", "500,500,140,210", "-o", "first.json")
+    Path("camera.json").write_text(json.dumps(json.loads(Path("first.json").read_text())["pinhole"]))
+    start("ball.ply", "--camera", "camera.json").exported("editor.svg")
+    run("draw", "ball.ply", "--camera", "camera.json", "-o", "command.svg")
+    assert Path("editor.svg").read_bytes() == Path("command.svg").read_bytes()
+
+
 def test_a_locale_with_decimal_commas_changes_nothing(start, tmp_path):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
     editor = start("ball.ply", *FRONT, "--detail", "0.75", LOCPATH=str(tmp_path), LC_ALL="de_DE.UTF-8")
