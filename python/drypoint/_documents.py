@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ._animation import Keyframe, key_to_python, keys_to_c
 from ._drawing import LINE_TYPES
-from ._errors import InputError, OptionError
+from ._errors import InputError, OptionError, OutputError
 from ._library import Handle, Path, call, decode, encode, ffi, lib, rows
 from ._options import Settings, json_text, keywords_of
 from ._sources import File
@@ -100,6 +100,18 @@ class Document:
             )
         if lost:
             warnings.warn(f"{self._path}: annotations {lost} no longer fit the model, and are not drawn", stacklevel=4)
+
+
+def protect_annotations(path: Path) -> None:
+    try:
+        old = Handle(call(lib.dp_document_load, encode(path)), lib.dp_document_destroy)
+    except InputError:
+        return
+    if lib.dp_annotations_count(old.pointer.annotations):
+        raise OutputError(
+            f"{os.fsdecode(path)}: not replaced: it has annotations; load it in place of the model to keep them, "
+            "or remove it"
+        )
 
 
 def save_document(path: Path, subject: Subject, settings: Settings, keyframes: Sequence[Keyframe]) -> None:

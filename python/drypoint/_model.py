@@ -84,6 +84,7 @@ class Model:
             sources = [*document.files, *(each for each in sources if each is not named[0])]
         self._subject = subject = Subject(sources, progress)
         self.options, self.keyframes = {}, []
+        self._is_annotator = document is not None
         if document:
             subject.select(document.only, document.hide)
             if document.scalars:
@@ -235,6 +236,7 @@ class Model:
         """
         fields = dict(kind=kind, pen=pen, amount=amount, radius=radius, spread=spread, family=family, name=name)
         with self._subject.turn():
+            self._is_annotator = True
             return _documents.trace(self._subject, self._subject.settings(self.options, options), points, fields)
 
     @property
@@ -248,8 +250,13 @@ class Model:
                 raise KeyError(id)
 
     def save(self, path: Path, **options: Unpack[Options]) -> None:
-        """Writes a .drypoint document, for `load`, the command and the editor. The model must come from files."""
+        """Writes a .drypoint document, for `load`, the command and the editor. The model must come from files.
+
+        One with annotations is replaced only by a model that came from a document, or has been annotated itself.
+        """
         with self._subject.turn():
+            if not self._is_annotator:
+                _documents.protect_annotations(path)
             settings = self._subject.settings(self.options, options)
             _documents.save_document(path, self._subject, settings, self.keyframes)
 

@@ -95,6 +95,10 @@ def test_annotations_are_traced_saved_and_pickled(ball):
     red = ball.annotate(longest.xy[: len(longest) // 2], pen={"color": "#f00", "width": np.float32(3)}, name="räd")
     assert ball.annotations == [drypoint.Annotation(red, "restyle", "räd", False)]
     ball.save("marked.drypoint")
+    with pytest.raises(OSError, match="not replaced: it has annotations"):
+        drypoint.load("ball.ply").save("marked.drypoint")
+    ball.save("marked.drypoint")
+    drypoint.load("marked.drypoint").save("marked.drypoint")
     run("draw", "marked.drypoint", "-o", "command.svg")
     for model in ball, drypoint.load("marked.drypoint"), pickle.loads(pickle.dumps(ball)):
         drawing = model.draw()
