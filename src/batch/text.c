@@ -81,10 +81,6 @@ json_t *dp_json_printable(const char *text) {
     return string;
 }
 
-json_t *dp_json_with(json_t *object, const char *key, json_t *value) {
-    return json_object_set_new(object, key, value) == 0 ? object : (json_decref(object), NULL);
-}
-
 char *dp_text_from(const char *format, ...) {
     char *text;
     va_list arguments;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/array.h"
+#include "style/json.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 // Strings from malloc. Zero it to start.
@@ -23,8 +23,5 @@ void dp_put_url(FILE *file, const char *text);
 // Valid UTF-8 without control characters. Each other byte becomes U+FFFD and two hex digits, so no two texts merge.
 char *dp_printable(const char *text);
 json_t *dp_json_printable(const char *text);
-
-// Takes the value. If that or the object is NULL, so is the result, and the other is let go.
-json_t *dp_json_with(json_t *object, const char *key, json_t *value);
 
 __attribute__((format(printf, 1, 2))) char *dp_text_from(const char *format, ...);

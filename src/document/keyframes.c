@@ -58,8 +58,7 @@ static json_t *json_of_key(const dp_camera_key *key) {
         memcpy(numbers, (const char *)key + field->in_key, field->size);
         const char *forms[] = {"f", "[ff]", "[fff]"}, *form = forms[field->size / sizeof *numbers - 1];
         if (isnan(numbers[0]) || (*form == 'f' && numbers[0] == DP_AUTO)) continue;
-        if (json_object_set_new(object, field->name, json_pack(form, numbers[0], numbers[1], numbers[2])) != 0)
-            json_decref(object), object = NULL;
+        object = dp_json_with(object, field->name, json_pack(form, numbers[0], numbers[1], numbers[2]));
     }
     return object;
 }
@@ -67,6 +66,6 @@ static json_t *json_of_key(const dp_camera_key *key) {
 json_t *dp_json_of_keyframes(const dp_document *document) {
     json_t *list = json_array();
     for (size_t i = 0; list && i < document->keyframe_count; i++)
-        if (json_array_append_new(list, json_of_key(document->keyframes + i)) != 0) json_decref(list), list = NULL;
+        list = dp_json_followed_by(list, json_of_key(document->keyframes + i));
     return list;
 }

@@ -26,6 +26,14 @@ static inline dp_json dp_json_item(const dp_json *list, size_t index) {
     return (dp_json){json_array_get(list->value, index), list, NULL, index, list->error};
 }
 
+// For building. They take the value. If that or what holds it is NULL, so is the result, and the other is let go.
+static inline json_t *dp_json_with(json_t *object, const char *key, json_t *value) {
+    return json_object_set_new(object, key, value) == 0 ? object : (json_decref(object), NULL);
+}
+static inline json_t *dp_json_followed_by(json_t *list, json_t *value) {
+    return json_array_append_new(list, value) == 0 ? list : (json_decref(list), NULL);
+}
+
 // Where one value may stand for a list of itself alone. An absent one is an empty list.
 static inline size_t dp_json_count(const dp_json *some) {
     return json_is_array(some->value) ? json_array_size(some->value) : some->value != NULL;

@@ -116,6 +116,12 @@ def test_a_newer_document_is_never_replaced():
     refused(1, "draw", "ball.ply", "-o", "a.drypoint", saying=["a.drypoint: not replaced", "newer release"])
 
 
+def test_a_path_that_json_cannot_hold_is_named():
+    shutil.copy("ball.ply", b"caf\xe9.ply")
+    said = run("draw", "caf\udce9.ply", "-o", "a.drypoint", status=1, errors="replace").stderr
+    assert "the path caf" in said and "not UTF-8" in said and not Path("a.drypoint").exists()
+
+
 def test_the_example_fits_the_seashell():
     for folder in ("build", "examples"):
         Path(folder).mkdir()
