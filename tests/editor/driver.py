@@ -136,8 +136,10 @@ class Editor:
         left, top, width, height = self.place(name)
         _, x, y = self.front()
         self.x(*self.move([left + x / self.scale, top + y / self.scale, width, height], u, v))
-        self.catch_up()  # GTK can lose a press that comes in the same moment as the pointer enters a popover
-        self.x("click", 1)
+        # After the first move over a popover, GTK may make up one of its own on the window beneath, which would then
+        # get the press. A hand always moves again.
+        self.catch_up()
+        self.x("mousemove_relative", 1, 0, "click", 1)
 
     def drag(self, *points, button=1, release=True):
         """Through points on the page, each from 0 to 1 across it and down it."""
