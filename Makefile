@@ -7,7 +7,7 @@
 #   make wheel  build a Python wheel that carries its libraries, in build/dist
 #   make test-packages  try both, and pip from git, on fresh Debian systems; it needs root
 #   make sheet  draw the models in MODELS (../shared by default) from several sides, onto build/sheets
-#   make survey time every feature, beside Blender if that is installed; about half an hour
+#   make survey time every feature, beside Blender if that is installed; about ten minutes
 #   make gpu-bench  build a benchmark that runs on a bare GPU machine
 #   make lint   check the C and the Python
 

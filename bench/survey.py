@@ -48,14 +48,14 @@ class Survey:
         self.build, self.folder, self.largest = build, folder, largest
         self.command = build / "drypoint"
         self.panels: dict[str, Series] = {"A view": {}, "The whole command, to SVG": {}}
-        self.made = functools.cache(lambda write, size: write(folder / f"{write.__name__}{size}", size))
+        self.made = functools.cache(lambda write, size: write(folder / f"{kind_of(write)}-{size}", size))
         self.subjects = [
             (models.write_scan, 16_000),
             (models.write_scan, min(largest, 1_100_000)),
             (models.write_part, 16_000),
             (models.write_assembly, min(largest, 250_000)),
         ]
-        self.heads = [f"{write.__name__.removeprefix('write_')} {size:,}" for write, size in self.subjects]
+        self.heads = [f"{kind_of(write)} {size:,}" for write, size in self.subjects]
 
     def bench(self, model: Path, *flags: str, views: int = 8) -> dict[str, Any]:
         return report_of(self.command, "bench", model, "--json", f"--views={views}", *flags)
@@ -78,10 +78,17 @@ class Survey:
         mesh: Any = trimesh.load(large, process=False)
         text.write_bytes(encode("obj", mesh.vertices, mesh.faces))
         theirs, _ = time_blender(text, self.folder, 1) if has_blender() else (None, None)
+        peers = []
         for model in self.bunny(0), large:
             ours = self.bench(model, views=24)
             peer = time_blender(model, self.folder, 6)[1] if has_blender() else None
+            peers.append(peer)
             yield [f"A view of {ours['triangles']:,} triangles, ms", *against(ours["view_ms"], peer)]
+        turning = "animate", self.bunny(0), "--turntable=360", "--frames=360"
+        dancing = "animate", SHARED / "animated" / "BrainStem.glb", "--frames=120"
+        for label, call, peer in ("the bunny's turntable", turning, peers[0]), ("BrainStem.glb", dancing, None):
+            ours = report_of(self.command, *call, "--json", "-o", self.folder / f"{call[1].stem}%d.svg")
+            yield [f"A coherent frame of {label}, ms", *against(ours["frame_ms"], peer)]
         whole = time_process(self.command, "draw", text, "-o", page, runs=5)
         yield ["The larger from OBJ to SVG, s", *against(whole.seconds, theirs and theirs.seconds)]
         yield ["Its peak memory, MB", *against(whole.megabytes, theirs and theirs.megabytes)]
@@ -159,12 +166,6 @@ class Survey:
         batch = "batch", "--views=8", "--format=svg", "-o"
         yield self.across("a batch of 8 views", lambda m: whole(m, *batch, self.folder / f"batch-{m.stem}"))
 
-    def editor(self) -> Rows:
-        for label, subject in zip(self.heads, self.subjects, strict=True):
-            screen = "xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"
-            times = report_of(*screen, self.build / "drypoint-editor", self.made(*subject), "--time-frames=24")
-            yield [label, *(times[f"{key}_ms"] for key in ("find", "paint", "toolkit", "detail", "smooth"))]
-
     def report(self, part: str) -> None:
         if part == "targets" and (SHARED / "models").exists():
             print_table("The bunny, against Blender", ["Work", "drypoint", "Blender", "Ratio"], self.targets())
@@ -186,8 +187,21 @@ class Survey:
             python_cost.compare([self.made(*subject) for subject in self.subjects], os.cpu_count() or 1, 6, 5)
             print()
         if part == "editor" and (self.build / "drypoint-editor").exists():
-            heads = ["Model", "Finding", "Painting", "Toolkit", "Detail slider", "Smoothing slider"]
-            print_table("The editor, ms", heads, self.editor())
+            print("## The editor, ms\n")
+            files = [self.made(*subject) for subject in self.subjects]
+            print(
+                run(
+                    ROOT / "bench" / "editor_frames.py",
+                    *files,
+                    "--frames=24",
+                    "--editor",
+                    self.build / "drypoint-editor",
+                )
+            )
+
+
+def kind_of(write: Callable[[Path, int], Path]) -> str:
+    return write.__name__.removeprefix("write_")
 
 
 def against(ours: float, theirs: float | None) -> list[object]:

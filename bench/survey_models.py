@@ -76,7 +76,7 @@ def write_part(stem: Path, triangles: int) -> Path:
 def write_assembly(stem: Path, triangles: int) -> Path:
     """Shafts of 1,000 triangles, each an object of its own, strewn through a cube so that some pass through others."""
     count, random = max(triangles // 1000, 1), np.random.default_rng(2)
-    places, turns = random.uniform(0, 2 * count ** (1 / 3), (count, 3)), random.normal(size=(count, 4))
+    places, turns = random.uniform(-1, 1, (count, 3)) * count ** (1 / 3), random.normal(size=(count, 4))
     nodes = [
         {"name": f"shaft{i}", "mesh": 0, "translation": place.tolist(), "rotation": turn.tolist()}
         for i, (place, turn) in enumerate(zip(places, turns / np.linalg.norm(turns, axis=1)[:, None], strict=True))

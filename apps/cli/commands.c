@@ -15,7 +15,7 @@ static const command commands[] = {
      DRAWS | TAKES_OUTPUT | TAKES_LAYOUT, run_plate},
     {"batch", "INPUT... -o FOLDER", "Draw folders or lists of models from many views, with a manifest; it resumes.",
      TAKES_MODEL | TAKES_DRAWING | TAKES_PINHOLE | TAKES_JSON | TAKES_MAPS | TAKES_BATCH, run_batch},
-    {"edit", "[MODEL|DOCUMENT]", "Open the editor, with any flags of draw as its start.", DRAWS, run_edit},
+    {"edit", "[MODEL|DOCUMENT]", "Open the editor, starting from the options given.", DRAWS, run_edit},
     {"info", "MODEL...", "Describe a model: triangles, bounds, objects and oddities.", TAKES_MODEL | TAKES_JSON,
      run_info},
     {"bench", "MODEL...", "Time loading, preparing and drawing, over an orbit of the model.",

@@ -117,8 +117,10 @@ static bool read_list(dp_batch *batch, const char *path, FILE *file, dp_error *e
                          path, number);
             break;
         }
-        const char *entry = trimmed(line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3));
-        ok = !*entry || *entry == '#' || add_entry(batch, path, entry, error);
+        for (char *rest = line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3); ok && rest;) {
+            const char *entry = trimmed(strsep(&rest, "\r")); // a line may end with that alone
+            ok = !*entry || *entry == '#' || add_entry(batch, path, entry, error);
+        }
     }
     free(line);
     return ok && (feof(file) || dp_fail(error, DP_ERROR_INPUT, "%s: cannot read: %s", path, strerrordesc_np(errno)));

@@ -142,6 +142,7 @@ def test_lists_as_people_save_them():
     assert batch("models/all.txt", status=1) == (2, 0, 1)
     assert "No such file" in items()[2]["error"] and sorted(os.listdir()) == ["models", "out"]
     assert batch("--list", "-", input="models/a.ply\nmodels\n") == (0, 2, 0)
+    assert batch("--list", "-", input="models/a.ply\rmodels/b.ply\r") == (0, 2, 0)
     Path("wide.txt").write_text("models/a.ply\n", encoding="utf-16")
     refused(1, "batch", "wide.txt", "-o", "other", saying=["wide.txt", "UTF-8"])
 
