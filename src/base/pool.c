@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 64, LARGEST_PAGE = 64 << 10, HUGE_PAGE = 2 << 20 };
 
 struct dp_pool_block {
     void *memory;
@@ -18,10 +18,20 @@ static void *allocate(size_t size) {
         void *memory = aligned_alloc(ALIGNMENT, size);
         return memory ? memset(memory, 0, size) : NULL;
     }
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) return NULL;
+    char *mapped = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) return NULL;
+    size_t before = -(uintptr_t)mapped % HUGE_PAGE; // only aligned stretches get them
+    char *memory = mapped + before;
+    if (before) munmap(mapped, before);
+    munmap(memory + size, HUGE_PAGE - before);
     madvise(memory, size, MADV_HUGEPAGE);
     return memory;
+}
+
+// A last huge page that would be over half full is taken whole.
+static size_t mapped_size(size_t size) {
+    size_t unit = size % HUGE_PAGE > HUGE_PAGE / 2 ? HUGE_PAGE : LARGEST_PAGE;
+    return (size + unit - 1) / unit * unit;
 }
 
 static void release(struct dp_pool_block block) {
@@ -35,6 +45,7 @@ void *dp_pool_allocate(dp_pool *pool, size_t count, size_t item_size) {
     struct dp_pool_block block = {0};
     if (count < SIZE_MAX / 2 / item_size && dp_array_reserve(&pool->blocks, pool->blocks.count + 1)) {
         block.size = (count * item_size / ALIGNMENT + 1) * ALIGNMENT;
+        if (block.size >= HUGE_PAGE) block.size = mapped_size(block.size);
         block.memory = allocate(block.size);
     }
     if (block.memory)
