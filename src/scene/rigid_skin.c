@@ -119,9 +119,10 @@ static void find_holders(const splitter *s) {
             dp_transform_distance(&instance->transform, &identity) == 0 && d3_length(instance->transform.origin) == 0;
         s->holders[instance->mesh] = plain && !s->holders[instance->mesh] ? i + 1 : DP_LOOSE;
     }
-    for (const dp_rider *rider = scene->rig.riders.items; rider < scene->rig.riders.items + scene->rig.riders.count;
-         rider++)
+    for (size_t i = 0; i < scene->rig.riders.count; i++) {
+        const dp_rider *rider = scene->rig.riders.items + i;
         if (!rider->camera) s->holders[scene->instances.items[rider->index].mesh] = DP_LOOSE;
+    }
 }
 
 bool dp_split_rigid_skins(dp_scene *scene) {
