@@ -281,16 +281,21 @@ TEST(a_trembling_line_is_steadied_and_never_trails_far) {
     }
 }
 
+// Points on a surface that deforms are anchored to its triangles.
+static ink start_on_deforming_floor(stage *s) {
+    s->world.surfaces.items[s->world.placements.items->surface].deforms = true;
+    s->lines[0] = (level_line){-300, 200, 0}, s->pan = 0;
+    play(s, 1);
+    return ink_at(s, 0, 0);
+}
+
 // The camera stands still while the floor's own vertices move, or its placement does, too far to be matched on the
 // page.
 TEST(a_texture_moves_with_its_surface) {
     stage *s = *state;
+    ink start = start_on_deforming_floor(s);
     dp_placement *placement = s->world.placements.items;
-    dp_surface *floor = s->world.surfaces.items + placement->surface;
-    floor->deforms = true;
-    s->lines[0] = (level_line){-300, 200, 0}, s->pan = 0;
-    play(s, 1);
-    ink start = ink_at(s, 0, 0);
+    const dp_surface *floor = s->world.surfaces.items + placement->surface;
     d3 step = d3_scale((d3){7, 12, 0}, 1 / (FLOOR_DOTS * s->world.diagonal));
     for (int frame = 1; frame <= 2; frame++) {
         v3 *points = (v3 *)floor->fields.points;
@@ -308,12 +313,7 @@ TEST(a_texture_moves_with_its_surface) {
 
 TEST(a_new_mesh_is_matched_on_the_page) {
     stage *s = *state;
-    dp_placement *placement = s->world.placements.items;
-    dp_surface *floor = s->world.surfaces.items + placement->surface;
-    floor->deforms = true;
-    s->lines[0] = (level_line){-300, 200, 0}, s->pan = 0;
-    play(s, 1);
-    ink start = ink_at(s, 0, 0);
+    ink start = start_on_deforming_floor(s);
     for (size_t i = 0; i < s->coherer.past.curves.points.count; i++)
         s->coherer.past.curves.points.items[i].triangle = 1u << 30;
     s->world.generation++;
